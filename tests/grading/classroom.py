@@ -17,8 +17,8 @@ from hingelab.authoring import course as authoring
 from hingelab.authoring.nbgrader_api import open_course
 from hingelab.grading.assignment import Assignment
 from hingelab.grading.run import grade_course
-from hingelab.grading.sandbox.settings import Limits
 from hingelab.grading.standing import standings
+from hingelab.scoring.sandbox.settings import Limits
 
 SOURCE = Path(__file__).parent / "lesson" / "tiny.txt"
 ROW_SUMS = "def row_sums(X):\n    return X.sum(axis=1)"

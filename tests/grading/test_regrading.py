@@ -14,8 +14,9 @@ from hingelab.authoring import course as authoring
 from hingelab.authoring.nbgrader_api import open_course
 from hingelab.cli import main
 from hingelab.errors import UserError
-from hingelab.grading import autograded, feedback, intake, run
-from hingelab.grading.sandbox.settings import Unconfined
+from hingelab.grading import autograded, feedback, run
+from hingelab.scoring import intake
+from hingelab.scoring.sandbox.settings import Unconfined
 from tests.grading.classroom import COLUMN_SUMS, TUESDAY
 
 GRADE = [sys.executable, "-m", "hingelab", "grade"]

@@ -13,10 +13,10 @@ import pytest
 from hingelab import content
 from hingelab.checks.records import Task
 from hingelab.errors import UserError
-from hingelab.grading.sandbox import macos, readable
-from hingelab.grading.sandbox.client import Sandbox
-from hingelab.grading.sandbox.proof import prove
-from hingelab.grading.sandbox.settings import Job, Kernel, Limits, OtherUser, Unconfined
+from hingelab.scoring.sandbox import macos, readable
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.sandbox.proof import prove
+from hingelab.scoring.sandbox.settings import Job, Kernel, Limits, OtherUser, Unconfined
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sandbox")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's /proc or system calls")

@@ -14,7 +14,7 @@ from hingelab import content
 from hingelab.authoring.nbgrader_api import Course
 from hingelab.checks import records, saved
 from hingelab.errors import UserError
-from hingelab.grading.intake import TIMESTAMP
+from hingelab.scoring.intake import TIMESTAMP
 
 
 def lessons_of(course: Course) -> list[str]:

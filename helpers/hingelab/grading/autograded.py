@@ -12,9 +12,9 @@ from hingelab.checks import render
 from hingelab.checks.records import Record
 from hingelab.grading.assignment import Assignment
 from hingelab.grading.inert import verbatim
-from hingelab.grading.intake import SIDECARS
-from hingelab.grading.scoring import Result
 from hingelab.keeping import write_whole
+from hingelab.scoring.intake import SIDECARS
+from hingelab.scoring.score import Result
 
 
 class Receipt(Record):

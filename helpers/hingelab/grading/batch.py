@@ -1,26 +1,25 @@
 """Grades a class: whatever has changed, on every core, then the feedback and the report."""
 
-from collections import deque
 from collections.abc import Generator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import closing
 from itertools import islice
 from queue import SimpleQueue
 
 from tqdm import tqdm
 
-from hingelab.grading import autograded, intake, observing, recording, scoring
+from hingelab.grading import autograded, recording
 from hingelab.grading.assignment import Assignment
 from hingelab.grading.feedback import Feedback
-from hingelab.grading.intake import Submission
 from hingelab.grading.ledger import Ledger
 from hingelab.grading.recording import Graded
 from hingelab.grading.report import Report
-from hingelab.grading.sandbox.client import Sandbox
 from hingelab.grading.standing import standings, why_stale
+from hingelab.scoring import intake
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.score import score
 
 _PER_COMMIT = 10
-_AHEAD = 64  # submissions in hand, so that one endless loop does not leave the other cores idle
 
 
 def grade(assignment: Assignment, sandboxes: list[Sandbox], force: bool = False) -> Report:
@@ -43,32 +42,23 @@ def _is_due(assignment: Assignment, ledger: Ledger, student: str) -> bool:
 
 
 def _results(assignment: Assignment, students: list[str], sandboxes: list[Sandbox]) -> Generator[Graded, None, None]:
-    """Threads only wait on sandboxes. Reading and judging stay in the calling thread."""
+    """In the order in which they finish, so that one endless loop holds up no other submission."""
     idle: SimpleQueue[Sandbox] = SimpleQueue()
     for sandbox in sandboxes:
         idle.put(sandbox)
 
-    def observe(submission: Submission) -> list[observing.Observations]:
-        sandbox = idle.get()
+    def grade_one(student: str) -> Graded:
+        folder, sandbox = assignment.submitted(student), idle.get()
         try:
-            return observing.observe(submission, assignment.key, sandbox)
+            fingerprint = intake.fingerprint(folder)
+            return Graded(student, fingerprint, score(folder, assignment.key, sandbox, assignment.release))
         finally:
             idle.put(sandbox)
 
-    def finish(student: str, fingerprint: str, submission: Submission, seen: Future) -> Graded:
-        return Graded(student, fingerprint, scoring.score(submission, assignment.key, seen.result()))
-
-    running: deque[tuple[str, str, Submission, Future]] = deque()
     pool = ThreadPoolExecutor(len(sandboxes))
     try:
-        for student in students:
-            fingerprint = intake.fingerprint(assignment.submitted(student))
-            submission = intake.take(assignment.submitted(student), assignment.key, assignment.release)
-            running.append((student, fingerprint, submission, pool.submit(observe, submission)))
-            while running and (len(running) >= _AHEAD or running[0][-1].done()):
-                yield finish(*running.popleft())
-        while running:
-            yield finish(*running.popleft())
+        for finished in as_completed(pool.submit(grade_one, student) for student in students):
+            yield finished.result()
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -10,11 +10,11 @@ import msgspec
 from hingelab.checks.records import Item, Question, Verdict, Written, graded_cells
 from hingelab.grading import autograded, pages
 from hingelab.grading.assignment import Assignment
-from hingelab.grading.intake import SECRET, TIMESTAMP
 from hingelab.grading.ledger import Entry
-from hingelab.grading.scoring import Result
 from hingelab.grading.standing import Standing
 from hingelab.keeping import write_whole
+from hingelab.scoring.intake import SECRET, TIMESTAMP
+from hingelab.scoring.score import Result
 
 
 @dataclass(frozen=True)

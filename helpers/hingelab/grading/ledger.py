@@ -13,7 +13,7 @@ from sqlalchemy import bindparam, select
 
 from hingelab.errors import UserError
 from hingelab.grading.assignment import Assignment
-from hingelab.grading.scoring import Result
+from hingelab.scoring.score import Result
 
 _students, _submissions, _notebooks, _grades, _comments = (
     model.__table__ for model in (Student, SubmittedAssignment, SubmittedNotebook, Grade, Comment)

@@ -9,7 +9,7 @@ from hingelab.grading import autograded
 from hingelab.grading.assignment import Assignment, timestamp_in
 from hingelab.grading.autograded import Receipt
 from hingelab.grading.ledger import Entry, Ledger
-from hingelab.grading.scoring import Result
+from hingelab.scoring.score import Result
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from filelock import FileLock, Timeout
 
 from hingelab import content
 from hingelab.errors import UserError
-from hingelab.grading.sandbox.client import Sandbox
-from hingelab.grading.sandbox.proof import prove
-from hingelab.grading.sandbox.settings import Kernel, Limits, Unconfined
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.sandbox.proof import prove
+from hingelab.scoring.sandbox.settings import Kernel, Limits, Unconfined
 
 _MOST_SANDBOXES = 16  # more would only wait for the one process that judges and records
 

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from hingelab.grading import autograded, intake
+from hingelab.grading import autograded
 from hingelab.grading.assignment import Assignment, timestamp_in
 from hingelab.grading.autograded import Receipt
-from hingelab.grading.intake import TIMESTAMP
 from hingelab.grading.ledger import Entry, Ledger
 from hingelab.grading.platforms.roster import Roster
-from hingelab.grading.scoring import Result
+from hingelab.scoring import intake
+from hingelab.scoring.intake import TIMESTAMP
+from hingelab.scoring.score import Result
 
 State = Literal["not submitted", "not graded", "needs review", "graded"]
 

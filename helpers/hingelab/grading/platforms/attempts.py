@@ -11,10 +11,10 @@ from pathlib import Path, PurePosixPath
 import msgspec
 
 from hingelab.errors import UserError
-from hingelab.grading.intake import SIDECARS
 from hingelab.grading.platforms import download, roster
 from hingelab.grading.platforms.download import Entry, Unreadable
 from hingelab.grading.platforms.layouts import WORK, Upload
+from hingelab.scoring.intake import SIDECARS
 
 MAX_ATTEMPT_BYTES = 500 * 10**6
 MAX_ATTEMPT_FILES = 1000

@@ -13,11 +13,11 @@ import dateutil.tz
 
 from hingelab.errors import UserError
 from hingelab.grading.assignment import Assignment
-from hingelab.grading.intake import TIMESTAMP
 from hingelab.grading.platforms import attempts, download, layouts
 from hingelab.grading.platforms.attempts import Attempt, Files, Receipt
 from hingelab.grading.platforms.layouts import Upload
 from hingelab.grading.platforms.roster import PLAIN, Roster, write_record
+from hingelab.scoring.intake import TIMESTAMP
 
 
 @dataclass(frozen=True)

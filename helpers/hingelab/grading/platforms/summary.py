@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from hingelab.grading.intake import printable
 from hingelab.grading.platforms.collect import Collected
 from hingelab.grading.platforms.export import UNMARKED, Export
 from hingelab.grading.platforms.feedback_zip import UPLOAD
 from hingelab.grading.platforms.fill import Filled
 from hingelab.grading.platforms.roster import PLAIN
+from hingelab.scoring.intake import printable
 
 _ADVICE = {
     "not graded": "Not graded, so left blank; run `hingelab grade`",

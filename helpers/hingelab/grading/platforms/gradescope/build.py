@@ -8,7 +8,7 @@ from hingelab.grading.assignment import Assignment
 from hingelab.grading.platforms import bundle, runtime
 from hingelab.keeping import write_whole
 
-_PROGRAMS = ["hingelab.grading.platforms.gradescope.run", "hingelab.grading.sandbox.warden"]
+_PROGRAMS = ["hingelab.grading.platforms.gradescope.run", "hingelab.scoring.sandbox.warden"]
 
 
 def write(assignment: Assignment, target: Path) -> None:

@@ -10,10 +10,9 @@ from typing import Any
 from hingelab.checks import records, render, saved
 from hingelab.checks.questions import UNREADABLE
 from hingelab.checks.records import Exercise, LessonData, Question, Task, Written, graded_cells
-from hingelab.grading import scoring
-from hingelab.grading.sandbox.client import Sandbox
-from hingelab.grading.sandbox.settings import Job, Limits, OtherUser
-from hingelab.grading.scoring import Result
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.sandbox.settings import Job, Limits, OtherUser
+from hingelab.scoring.score import Result, score
 
 _NOBODY = OtherUser(65534, 65534)
 _LIMITS = Limits(megabytes=400)  # of the container's 768 MB
@@ -35,7 +34,7 @@ def main(root: Path, trial_only: bool) -> None:
             sys.exit(f"Nothing was graded, because answers cannot be kept from the key here: {seen}")
         if trial_only:
             return
-        result = scoring.grade(root / "submission", key, sandbox, saved.read(root / "source" / "release.ipynb").cells)
+        result = score(root / "submission", key, sandbox, saved.read(root / "source" / "release.ipynb").cells)
     (root / "results" / "results.json").write_text(json.dumps(results(result, key)), encoding="utf-8")
 
 
@@ -72,12 +71,12 @@ def results(result: Result, key: LessonData) -> dict[str, Any]:
 def _test(result: Result, grade_id: str, points: float) -> dict[str, Any]:
     verdict, cause = result.verdicts.get(grade_id), result.undecided.get(grade_id)
     name = verdict.label if verdict else grade_id.removesuffix("_check")
-    score = result.points(grade_id) or 0.0
+    earned = result.points(grade_id) or 0.0
     return {
         "name": f"{name} (needs review)" if cause else name,
-        "score": score,
+        "score": earned,
         "max_score": points,
-        "status": "passed" if score == points else "failed",
+        "status": "passed" if earned == points else "failed",
         "output": "\n".join(filter(None, [cause, render.text(verdict) if verdict else ""])),
     }
 

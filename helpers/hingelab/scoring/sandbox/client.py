@@ -13,8 +13,8 @@ import msgspec
 from hingelab import content
 from hingelab.checks.records import Observation
 from hingelab.errors import UserError
-from hingelab.grading.sandbox.readable import package_folders
-from hingelab.grading.sandbox.settings import CONFINED, JOB_FILE, RESULT_FILE, Isolation, Job, Limits, Settings
+from hingelab.scoring.sandbox.readable import package_folders
+from hingelab.scoring.sandbox.settings import CONFINED, JOB_FILE, RESULT_FILE, Isolation, Job, Limits, Settings
 
 STOPPED = "It was stopped"  # how the sentence about a limit begins
 
@@ -39,7 +39,7 @@ class Sandbox:
         self.limits = limits or Limits()
         self._folder: Path | None = None
         self._warden = subprocess.Popen(
-            [sys.executable, "-P", "-B", "-X", "utf8", "-m", "hingelab.grading.sandbox.warden"],
+            [sys.executable, "-P", "-B", "-X", "utf8", "-m", "hingelab.scoring.sandbox.warden"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_environment(),

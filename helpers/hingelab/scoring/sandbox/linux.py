@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from hingelab.grading.sandbox.readable import Readable
+from hingelab.scoring.sandbox.readable import Readable
 
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync getdents64 getcwd chdir

@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 from hingelab.checks.records import Task
 from hingelab.errors import UserError
-from hingelab.grading.sandbox.client import Sandbox, SandboxError
-from hingelab.grading.sandbox.settings import Job
+from hingelab.scoring.sandbox.client import Sandbox, SandboxError
+from hingelab.scoring.sandbox.settings import Job
 
 _TRIAL = """
 import os, socket

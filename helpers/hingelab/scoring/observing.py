@@ -11,10 +11,10 @@ from msgspec.structs import replace
 from hingelab.checks import runner, values
 from hingelab.checks.extract import Answer
 from hingelab.checks.records import Exercise, Growth, LessonData, Observation, Outcome
-from hingelab.grading.intake import Submission
-from hingelab.grading.recovery import Copy
-from hingelab.grading.sandbox.client import Sandbox, SandboxError
-from hingelab.grading.sandbox.settings import Job
+from hingelab.scoring.intake import Submission
+from hingelab.scoring.recovery import Copy
+from hingelab.scoring.sandbox.client import Sandbox, SandboxError
+from hingelab.scoring.sandbox.settings import Job
 
 Observations = dict[str, Observation]  # by item; empty if the machine failed
 

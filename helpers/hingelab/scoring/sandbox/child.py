@@ -9,8 +9,8 @@ import msgspec
 import psutil
 
 from hingelab.checks import execute
-from hingelab.grading.sandbox.readable import Readable
-from hingelab.grading.sandbox.settings import CONFINED, JOB_FILE, RESULT_FILE, Job, Kernel, Limits, OtherUser, Settings
+from hingelab.scoring.sandbox.readable import Readable
+from hingelab.scoring.sandbox.settings import CONFINED, JOB_FILE, RESULT_FILE, Job, Kernel, Limits, OtherUser, Settings
 
 _OPEN_FILES = 32
 
@@ -66,11 +66,11 @@ def _confine(settings: Settings, readable: Readable, scratch: Path) -> None:
     if isinstance(settings.isolation, OtherUser):
         _become(settings.isolation, scratch)
     elif isinstance(settings.isolation, Kernel) and sys.platform == "linux":
-        from hingelab.grading.sandbox import linux
+        from hingelab.scoring.sandbox import linux
 
         linux.confine(readable, scratch)
     elif isinstance(settings.isolation, Kernel) and sys.platform == "darwin":
-        from hingelab.grading.sandbox import macos
+        from hingelab.scoring.sandbox import macos
 
         macos.confine(readable, scratch)
     elif isinstance(settings.isolation, Kernel):
@@ -80,7 +80,7 @@ def _confine(settings: Settings, readable: Readable, scratch: Path) -> None:
 def _become(user: OtherUser, scratch: Path) -> None:
     import resource
 
-    from hingelab.grading.sandbox import linux
+    from hingelab.scoring.sandbox import linux
 
     for path in [scratch, *scratch.iterdir()]:
         os.chown(path, user.uid, user.gid)

@@ -21,11 +21,11 @@ from hingelab.checks.records import (
 )
 from hingelab.checks.saved import Cell
 from hingelab.checks.trials import read_value
-from hingelab.grading import intake
-from hingelab.grading.intake import Submission
-from hingelab.grading.observing import Observations, observe
-from hingelab.grading.recovery import Copy
-from hingelab.grading.sandbox.client import STOPPED, Sandbox
+from hingelab.scoring import intake
+from hingelab.scoring.intake import Submission
+from hingelab.scoring.observing import Observations, observe
+from hingelab.scoring.recovery import Copy
+from hingelab.scoring.sandbox.client import STOPPED, Sandbox
 
 _MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,60})'")
 
@@ -51,13 +51,13 @@ class Result(Record):
         return None if self.answers.get(grade_id) else 0.0
 
 
-def grade(path: Path, key: LessonData, sandbox: Sandbox, release: Sequence[Cell] = ()) -> Result:
+def score(path: Path, key: LessonData, sandbox: Sandbox, release: Sequence[Cell] = ()) -> Result:
     """`path` is a notebook or a folder of a student's files; `release` is the notebook as it was handed out."""
     submission = intake.take(path, key, release)
-    return score(submission, key, observe(submission, key, sandbox))
+    return _judge(submission, key, observe(submission, key, sandbox))
 
 
-def score(submission: Submission, key: LessonData, observed: list[Observations]) -> Result:
+def _judge(submission: Submission, key: LessonData, observed: list[Observations]) -> Result:
     results = [_score_copy(copy, key, seen) for copy, seen in zip(submission.copies, observed, strict=True)]
     result = results[0] if results else Result()
     result.repairs = list(dict.fromkeys(submission.repairs + result.repairs))

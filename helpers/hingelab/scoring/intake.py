@@ -10,7 +10,7 @@ from hingelab.checks import saved
 from hingelab.checks.records import LessonData
 from hingelab.checks.saved import Cell
 from hingelab.errors import UserError
-from hingelab.grading.recovery import Copy, recover
+from hingelab.scoring.recovery import Copy, recover
 
 MAX_FILES = 2000
 MAX_COPIES = 10  # different worked copies of one lesson

@@ -17,9 +17,9 @@ import msgspec
 import psutil
 from msgspec.structs import replace
 
-from hingelab.grading.sandbox import child
-from hingelab.grading.sandbox.readable import Readable, readable
-from hingelab.grading.sandbox.settings import Ending, Kernel, Limits, OtherUser, Settings, Unconfined
+from hingelab.scoring.sandbox import child
+from hingelab.scoring.sandbox.readable import Readable, readable
+from hingelab.scoring.sandbox.settings import Ending, Kernel, Limits, OtherUser, Settings, Unconfined
 
 _LOOK_EVERY = 0.05  # seconds
 # Imported once here, so that no child pays for them.
@@ -53,7 +53,7 @@ def _warm_up(settings: Settings) -> None:
         import_module(name)
     if not isinstance(settings.isolation, Unconfined):
         with suppress(ImportError, OSError, RuntimeError):  # the first child meets it again, and reports it
-            import_module("hingelab.grading.sandbox.linux").syscall_filter()
+            import_module("hingelab.scoring.sandbox.linux").syscall_filter()
             import_module("landlock")
     gc.freeze()  # a collection in a child would otherwise copy every page
 

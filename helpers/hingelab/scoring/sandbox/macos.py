@@ -4,7 +4,7 @@ import ctypes
 import json
 from pathlib import Path
 
-from hingelab.grading.sandbox.readable import Readable
+from hingelab.scoring.sandbox.readable import Readable
 
 # Homebrew's Python loads its compression, TLS and decimal libraries from beside it.
 _HOMEBREW = ("/opt/homebrew/Cellar", "/usr/local/Cellar")
