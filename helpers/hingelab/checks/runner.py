@@ -12,7 +12,7 @@ from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from functools import partial
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -26,21 +26,27 @@ UNWRITTEN = "NotImplementedError"
 CUT_OFF = (ENDLESS, INTERRUPTED, UNWRITTEN)  # after these, no further case is tried
 
 Namespace = dict[str, Any]
+Part = Literal["all", "visible", "hidden", "probe"]
 
 
-def task_for(lesson: LessonData, item: Exercise | Question) -> Task:
+def task_for(lesson: LessonData, item: Exercise | Question, part: Part = "all") -> Task:
+    """What to run for an item: all of it, or only its visible cases, its hidden cases or its enlarged input.
+
+    Only the tasks "all" and "hidden" hold anything that comes from a hidden case.
+    """
     if isinstance(item, Question):
         return Task(item.name)
     earlier = lesson.items[: [other.name for other in lesson.items].index(item.name)]
     libraries = {other.name: other.library for other in earlier if isinstance(other, Exercise) and other.library}
+    # Hidden cases come last, so that nothing an answer remembers of them can reach a visible case's message.
+    cases = {"all": item.cases + item.hidden, "visible": item.cases, "hidden": item.hidden, "probe": item.cases[-1:]}
     return Task(
         item.name,
-        # Hidden cases come last, so that nothing an answer remembers of them can reach a visible case's message.
-        calls=[case.inputs for case in item.cases + item.hidden],
+        calls=[case.inputs for case in cases[part]],
         supplied=libraries | item.given,
         shortcuts=[*item.shortcuts, item.library, item.name],
-        probe=item.probe,
-        probe_call=len(item.cases) - 1,
+        probe=item.probe if part in ("all", "probe") else None,
+        probe_call=0 if part == "probe" else len(item.cases) - 1,
     )
 
 
