@@ -15,6 +15,7 @@ import nbclient
 import nbformat
 import psutil
 
+from benchmarks.stock import make_stock
 from benchmarks.timing import duration, ratio, table
 from hingelab.authoring import course as authoring
 from hingelab.authoring.nbgrader_api import open_course
@@ -78,7 +79,7 @@ def main() -> None:
             hand_in(shutil.copytree(empty, root), LESSON, size, outputs)
 
         # Stock's start-up is paid once, so it must not be multiplied with the sample.
-        one, several = (run(roots[size], "nbgrader", "autograde", LESSON)[0] for size in (1, STOCK_SAMPLE))
+        one, several = (run(make_stock(roots[size]), "nbgrader", "autograde", LESSON)[0] for size in (1, STOCK_SAMPLE))
         stock = one + (several - one) / (STOCK_SAMPLE - 1) * (CLASS - 1)
         first, second, large = (run(roots[size], "hingelab", "grade") for size in (CLASS, CLASS, LARGE_CLASS))
         theirs, ours = scores(roots[STOCK_SAMPLE]), scores(roots[CLASS])

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from benchmarks.grading import hand_in
+from benchmarks.stock import make_stock
 from hingelab import content
 from hingelab.authoring import course as authoring
 from hingelab.checks import records, saved
@@ -85,7 +86,7 @@ def test_a_right_answer_that_is_too_slow_for_the_large_input_loses_that_part_alo
 def test_scores_equal_stocks_cell_for_cell(real):
     lesson = "04_svm_loss"
     hand_in(real.root, lesson, students=3)
-    stock = Classroom(shutil.copytree(real.root, real.root.parent / "stock"))
+    stock = Classroom(make_stock(shutil.copytree(real.root, real.root.parent / "stock")))
     stock.nbgrader("autograde", lesson)
     real.grade()
     ours = real.auto_scores(lesson)
