@@ -17,6 +17,7 @@ from hingelab.grading.platforms.roster import PLAIN, Account, Roster
 from tests.platforms.downloads import CLASSES, GRADESCOPE_INDEX, LESSON, tree, zipped
 
 NOTHING_BUT_CLUTTER = {"__MACOSX/._a.ipynb": "", ".DS_Store": "", "x/.ipynb_checkpoints/a-checkpoint.ipynb": ""}
+TEAMS = ["team_1-48", "team_2-49", "team_3-50"]
 
 
 class Desk:
@@ -85,10 +86,18 @@ def test_utf8_names_without_the_flag(desk):
 
 
 ATTEMPTS = {
-    "Canvas": ("s_1_99_a.ipynb", "s_LATE_1_100_a-1.ipynb"),
+    "Canvas": ("monday/s_1_99_a.ipynb", "tuesday/s_LATE_1_100_a-1.ipynb"),
     "Blackboard": ("HW_s_attempt_2026-03-04-09-00-00_b.ipynb", "HW_s_attempt_2026-03-04-10-00-00_a.ipynb"),
     "Brightspace": ("1-2 - S - Mar 4, 2026 1259 AM/b.ipynb", "1-2 - S - Mar 4, 2026 100\u202fAM/a.ipynb"),
     "Brightspace, months": ("1-2 - S - Mar 30, 2026 915 PM/a.ipynb", "1-2 - S - Apr 1, 2026 915 AM/a.ipynb"),
+    "Brightspace, underscores": (
+        "1-2 - A00123456_S_T_Mar 4, 2026 915 PM_04_svm_loss.ipynb",
+        "1-2 - A00123456_S_T_Mar 4, 2026 10_15 PM_04_svm_loss.ipynb",
+    ),
+    "Brightspace, ISO": (
+        "1-2 - N0123456 - S- 2026-03-04 0915 - a.ipynb",
+        "1-2 - N0123456 - S- 2026-03-04 2115/a.ipynb",
+    ),
     "Brightspace, one minute": ("1-2 - S - Mar 4, 2026 915 PM/a.ipynb", "1-2 - S - Mar 4, 2026 915 PM (1)/a.ipynb"),
 }
 
@@ -98,10 +107,45 @@ ATTEMPTS = {
 def test_the_latest_attempt_counts_in_whatever_order_they_arrive(desk, platform, order):
     names = dict(zip(["old", "new"], ATTEMPTS[platform], strict=True))
     for day, ages in enumerate(order, start=1):
-        desk.collect({names[age]: age for age in ages.split()}, day)
-    (student,) = os.listdir(desk.course / "submitted")
+        files = {names[age]: age for age in ages.split()}
+        if platform == "Canvas":  # a classmate shows that the folders are downloads, and not students
+            files |= {f"{names[age].split('/')[0]}/t_2_7_a.pdf": "" for age in ages.split()}
+        desk.collect(files, day)
+    (student,) = set(os.listdir(desk.course / "submitted")) - {"t-2"}
     assert list(desk.files(student).values()) == [b"new"]
     assert desk.kept() == [b"old"]
+
+
+def test_a_canvas_id_of_two_people_is_refused(desk):
+    files = dict.fromkeys(["a_1_10_x.ipynb", "b_1_11_x.ipynb", *(f"c_{n}_{n}_x.ipynb" for n in range(2, 6))], "")
+    with pytest.raises(UserError, match="a_1_10_x.ipynb and b_1_11_x.ipynb have the same Canvas id"):
+        desk.collect(files)
+    desk.collect({"a_1_10_x.ipynb": "a's", "c_2_2_x.ipynb": ""})
+    with pytest.raises(UserError, match="the Canvas id of a-1, but another name"):
+        desk.collect({"b_1_11_x.ipynb": "b's"})
+    assert desk.collect({"b_1_11_x.ipynb": "renamed", "c_2_2_x.ipynb": ""}).resubmitted == ["a-1"]
+
+
+FIRST, SECOND = {"s_1_10_a.ipynb": "first"}, {"s_1_11_a.ipynb": "second"}
+FIX, FIX_AS_CANVAS = {"s-1.ipynb": "fix"}, {"s_1_10_a.ipynb": "fix"}
+
+
+@pytest.mark.parametrize(
+    ("downloads", "counts"),
+    [
+        ([(FIRST, 1), (FIX, 2), (FIRST, 1), (FIRST, 3)], b"fix"),
+        ([(FIRST, 1), (FIX_AS_CANVAS, 2), (FIRST, 3)], b"fix"),
+        ([(SECOND, 2), (FIX, 3), (FIRST, 4)], b"fix"),
+        ([(FIRST, 1), (FIX, 3), (SECOND, 2)], b"fix"),
+        ([(FIX, 3), (FIRST, 1)], b"fix"),
+        ([(FIRST, 1), (FIX, 2), (SECOND, 3), (FIX, 4)], b"second"),
+    ],
+)
+def test_an_emailed_fix_counts_until_the_platform_has_newer_work(desk, downloads, counts):
+    for files, day in downloads:
+        desk.collect(files, day)
+    assert os.listdir(desk.course / "submitted") == ["s-1"]
+    assert list(desk.files("s-1").values()) == [counts]
 
 
 def test_without_times_the_later_download_counts(desk):
@@ -144,11 +188,14 @@ def test_only_the_platform_makes_a_student_late(desk):
     assert desk.time("a-1") < datetime(2026, 3, 1) < desk.time("b-2")
     assert desk.collect({"b_2_6_x.ipynb": ""}, due=due).late == []
     assert desk.time("b-2") < datetime(2026, 3, 1)
+    assert "b-2" not in desk.collect(files, day=3, due=due).late  # a download from before the extension
 
 
 def test_stated_times_become_utc(desk):
     zone, due = timezone(timedelta(hours=-5)), datetime(2026, 3, 5, 2, 15, 9, tzinfo=UTC)
     assert desk.collect(CLASSES["Blackboard"][0], zone=zone, due=due).late == ["z_sample2"]
+    assert desk.time("z_sample") == datetime(2026, 3, 5, 2, 15, 9)
+    assert desk.collect(CLASSES["Blackboard"][0], due=due).late == ["z_sample2"]
     assert desk.time("z_sample") == datetime(2026, 3, 5, 2, 15, 9)
     desk.collect(CLASSES["Gradescope"][0], zone=zone)
     assert desk.time("Zoe") == datetime(2026, 3, 5, 5, 15, 9, 123456)
@@ -192,6 +239,22 @@ def test_each_member_of_a_gradescope_group_gets_the_work(desk):
             [],
         ),
         (["a_1_2_x.ipynb", "b_3_text.html", "c_4_5_x.ipynb", "d.ipynb"], ["a-1", "b-3", "c-4"], ["d.ipynb"]),
+        # Names that only look like Canvas's.
+        (["a_7643_4_svm.ipynb", "b_7643_4_svm.ipynb"], ["a_7643_4_svm", "b_7643_4_svm"], []),
+        (["a_2026_10_x.ipynb", "b_2026_11_x.ipynb"], ["a_2026_10_x", "b_2026_11_x"], []),
+        (["a_101_4_x.ipynb", "b_102_4_y.ipynb"], ["a_101_4_x", "b_102_4_y"], []),
+        (["a/hw_4_1_x.ipynb", "b/hw_4_2_x.ipynb"], ["a", "b"], []),
+        ([f"l_4_{n}_{n}x.ipynb" for n in (1, 2, 3)], ["l_4_1_1x", "l_4_2_2x", "l_4_3_3x"], []),
+        (["Ann_7_4_x.ipynb"], ["Ann_7_4_x"], []),
+        (["a_7_4_x.ipynb", "b.ipynb"], ["a_7_4_x", "b"], []),
+        # Canvas's own.
+        (["team_1_48_310_x.ipynb", "team_2_LATE_49_311_x.ipynb", "team_3_50_312_x.ipynb"], TEAMS, []),
+        (["a_48_310_4_x.ipynb", "a_48_311_2026_x.ipynb", "b_49_310_4_x.ipynb"], ["a-48", "b-49"], []),
+        # Dots that hide nothing.
+        ([". S_2_assignsubmission_file/a.ipynb", "._. S_2_assignsubmission_file/a.ipynb"], ["s-2"], []),
+        ([".NET_2_assignsubmission_file_a.ipynb", "._3_assignsubmission_file/.a.ipynb"], ["net-2", "student-3"], []),
+        ([". S.ipynb", ".t.ipynb", "._u.ipynb", ".~v.ipynb", ".venv/w.ipynb"], ["S", "t"], []),
+        (["Default group_assignsubmission_file/a", "S_2__assignsubmission_file_a"], ["default-group-0", "s-2"], []),
     ],
 )
 def test_who_is_found_and_what_is_listed(desk, names, students, unplaced):

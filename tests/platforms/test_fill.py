@@ -128,6 +128,41 @@ def test_a_moodle_group_is_not_taken_for_the_participant_of_its_number(tmp_path)
     assert filled(tmp_path, sheet, [mark("Moodle", "2", 7, name="Red")])[0] == sheet.replace("@", "7").encode()
 
 
+GROUP_HEADERS = [
+    "Identifier,Full name,Status,Group,Grade,Maximum Grade",
+    "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("header", GROUP_HEADERS)
+@pytest.mark.parametrize(
+    ("in_sheet", "in_download", "takers"),
+    [
+        ("Team_1", "Team 1", "AC"),
+        ("R&D: O'Neil/2", "Ramp;D ONeil2", "AC"),
+        ("R&amp;D", "RD", "AC"),
+        ("Équipe  1", "Équipe 1", "AC"),
+        ("Renamed", "Team 1", ""),
+        ("Renamed", "2", ""),
+        ("Team 2", "Team 2", ""),  # as the group `Team_2` is too
+        ("Red", "Team 2-Bo Sample", "B"),
+    ],
+)
+def test_a_groups_grade_goes_to_its_members_or_to_nobody(tmp_path, encoding, header, in_sheet, in_download, takers):
+    people = [("Al", in_sheet), ("Bo", "Team_2"), ("Cy", in_sheet)]
+    lines = [f"Participant {n},{name} Sample,Sent,{group},,10" for n, (name, group) in enumerate(people, start=1)]
+    sheet = "\n".join([header, *lines]).encode(encoding)
+    data, result = filled(tmp_path, sheet, [mark("Moodle", "2", 7, name=in_download)])
+    assert "".join(row[1][0] for row in csv.reader(data.decode(encoding).splitlines()) if row[4] == "7") == takers
+    assert bool(result.unmatched) != bool(takers)
+
+
+@pytest.mark.parametrize(("name", "found"), [("Sample Zoë", 1), ("zoe Zoë Wed", 1), ("Participant", 1), ("Team 1", 0)])
+def test_a_moodle_number_needs_a_name_that_fits(tmp_path, name, found):
+    assert filled(tmp_path, SHEETS["Moodle"], [mark("Moodle", "4821", 7, name=name)])[1].written == found
+
+
 @pytest.mark.parametrize(
     ("platform", "maximum", "damaged"),
     [

@@ -82,7 +82,8 @@ def handout(target: Path, lessons: str) -> None:
 @click.argument("lesson")
 @click.argument("source", metavar="ZIP_OR_DIR", type=click.Path(exists=True, path_type=Path))
 @click.option("--timezone", help="Of Blackboard's and Brightspace's times, such as Europe/Oslo. Default: yours.")
-def collect(lesson: str, source: Path, timezone: str | None) -> None:
+@click.option("--replace", is_flag=True, help="Count this download's work even where what is in place seems newer.")
+def collect(lesson: str, source: Path, timezone: str | None, replace: bool) -> None:
     """Bring a platform's download of submissions into the course.
 
     It takes the download of Canvas, Moodle, Blackboard, Brightspace or Gradescope, zipped or unpacked, or a folder of
@@ -91,7 +92,7 @@ def collect(lesson: str, source: Path, timezone: str | None) -> None:
     from hingelab.grading.platforms import collect, summary
 
     with _assignments([lesson]) as (assignment,):
-        result = collect.collect(source, collect.Destination.of(assignment, timezone))
+        result = collect.into_course(source, assignment, timezone, replace)
     _say(summary.of_collection(result, assignment.course.root))
     if not result.students:
         raise UserError(f"{source} holds no submission; in a plain folder, name each notebook after its student.")
@@ -122,7 +123,8 @@ def export(
 ) -> None:
     """Write a lesson's grades as CSV, or into your platform's own sheet.
 
-    A grade that is not final is left blank, and listed.
+    A grade that is not final is left blank, and listed. The feedback pages and the class report are brought up to
+    date, so that they show the same figures.
     """
     from hingelab.grading.platforms import export, summary
 
@@ -139,6 +141,7 @@ def export(
             _say(summary.of_sheet(grades.into_sheet(sheet, target, column, scale), grades.out_of))
         else:
             grades.to_csv(target)
+        grades.update_pages()
         click.echo(f"Wrote {target}.")
         if feedback:
             _say(summary.of_feedback(grades.pack_feedback(feedback), feedback))

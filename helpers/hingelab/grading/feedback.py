@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import msgspec
@@ -21,7 +21,7 @@ from hingelab.scoring.score import Result
 class Section:
     item: Item
     kind: str  # "exercise", "question" or "written"
-    state: str  # "right", "partly", "wrong", "untried" or "waiting"
+    state: str  # "right", "partly", "wrong", "untried", "waiting" or "uncounted"
     points: float | None
     max_points: float
     answer: str
@@ -36,7 +36,7 @@ class Feedback:
 
     def write(self, standing: Standing) -> None:
         """Leaves a page alone if nothing that it shows has changed."""
-        assert standing.result and standing.entry
+        assert standing.entry
         path = self.assignment.feedback(standing.student)
         # Sidecars first: `release_feedback` stops at the first page that lacks them.
         autograded.copy_sidecars(self.assignment.submitted(standing.student), path.parent)
@@ -44,21 +44,17 @@ class Feedback:
         for name, stand_in in ((TIMESTAMP, ""), (SECRET, secrets.token_hex(32))):
             if not (path.parent / name).exists():
                 (path.parent / name).write_text(stand_in, encoding="utf-8")
-        entry = standing.entry
-        shown = [
-            self.assignment.fingerprint,
-            standing.name,
-            standing.cause,
-            standing.result,
-            entry.marks,
-            entry.comments,
-        ]
-        stamp = hashlib.sha256(msgspec.json.encode([*shown, standing.late_penalty, standing.seconds_late])).hexdigest()
+        stamp = hashlib.sha256(msgspec.json.encode([self.assignment.fingerprint, _shown(standing)])).hexdigest()
         if _has_stamp(path, stamp):
             return
-        sections = [_section(item, standing, standing.result, entry) for item in self.assignment.key.items]
+        sections = [_section(item, standing, standing.entry) for item in self.assignment.key.items]
         values = {"lesson": self.assignment.key, "standing": standing, "sections": sections}
         write_whole(path, pages.page("feedback.html", stamp=stamp, **values))
+
+
+def _shown(standing: Standing) -> Standing:
+    """Without the gradebook's copy of the late penalty, which is written after the page."""
+    return replace(standing, entry=standing.entry and replace(standing.entry, late_penalty=None))
 
 
 def _has_stamp(path: Path, stamp: str) -> bool:
@@ -68,8 +64,9 @@ def _has_stamp(path: Path, stamp: str) -> bool:
         return stamp.encode() in page.read(1000)
 
 
-def _section(item: Item, standing: Standing, result: Result, entry: Entry) -> Section:
-    cells = list(graded_cells(item))
+def _section(item: Item, standing: Standing, entry: Entry) -> Section:
+    result = standing.result or Result()  # nbgrader's own grading leaves only points
+    cells = [cell for cell in graded_cells(item) if cell in standing.max_points]
     earned = [standing.points[cell] for cell in cells]
     points = None if None in earned else sum(filter(None, earned))
     max_points = sum(standing.max_points[cell] for cell in cells)
@@ -77,19 +74,19 @@ def _section(item: Item, standing: Standing, result: Result, entry: Entry) -> Se
     return Section(
         item,
         kind="written" if isinstance(item, Written) else "question" if isinstance(item, Question) else "exercise",
-        state=_state(points, max_points, answer),
+        state=_state(points, max_points, tried=bool(answer) or not standing.result) if cells else "uncounted",
         points=points,
         max_points=max_points,
         answer=answer,
         verdicts=[result.verdicts[cell] for cell in cells if cell in result.verdicts and cell not in result.undecided],
-        by_hand=any(entry.marks[cell].manual is not None or entry.marks[cell].extra for cell in cells),
+        by_hand=any(entry.marks[cell].by_hand for cell in cells if cell in entry.marks),
         comment=entry.comments.get(item.name),
     )
 
 
-def _state(points: float | None, max_points: float, answer: str) -> str:
+def _state(points: float | None, max_points: float, tried: bool) -> str:
     if points is None:
         return "waiting"
     if points > 0:
         return "right" if points >= max_points else "partly"
-    return "wrong" if answer else "untried"
+    return "wrong" if tried else "untried"

@@ -28,6 +28,10 @@ class Mark:
     unresolved: bool = True  # Formgrader's "needs manual grade"
 
     @property
+    def by_hand(self) -> bool:
+        return self.manual is not None or bool(self.extra)
+
+    @property
     def points(self) -> float | None:
         base = self.auto if self.manual is None else self.manual
         return None if base is None else base + (self.extra or 0.0)
@@ -159,16 +163,18 @@ class Ledger:
         change = _notebooks.update().where(_notebooks.c.id == entry.notebook_id)
         self.db.execute(change, {"late_submission_penalty": penalty})
 
-    def seconds_late(self, entry: Entry) -> float:
+    def seconds_late(self, entry: Entry, overdue: timedelta | None = None) -> float:
+        """The time past the student's own deadline. `overdue`, the time past the due date, overrides the timestamp."""
         if entry.timestamp is None or self._duedate is None:
             return 0.0
-        return max(0.0, (entry.timestamp - self._duedate - (entry.extension or timedelta())).total_seconds())
+        overdue = entry.timestamp - self._duedate if overdue is None else overdue
+        return max(0.0, (overdue - (entry.extension or timedelta())).total_seconds())
 
-    def late_penalty(self, student: str, entry: Entry) -> float | None:
-        """What the course's own late plugin makes of the score as it now stands, manual grades included."""
-        late, score = self.seconds_late(entry), sum(mark.points or 0.0 for mark in entry.marks.values())
-        penalty = self._lateness.plugin_inst.late_submission_penalty(student, score, late) if late else None
-        return None if penalty is None else min(max(penalty, 0.0), score)
+    def late_penalty(self, student: str, score: float, seconds_late: float) -> float:
+        """What the course's own late plugin takes off the score."""
+        plugin = self._lateness.plugin_inst
+        penalty = plugin.late_submission_penalty(student, score, seconds_late) if seconds_late else None
+        return max(min(penalty or 0.0, score), 0.0)
 
     def commit(self) -> None:
         self.db.commit()

@@ -52,6 +52,14 @@ def _python(source: str) -> Markup:
     return Markup(pygments.highlight(source[:_LONGEST_CODE], _LEXER, _FORMATTER).rstrip())
 
 
+def _lateness(seconds: float | None) -> str:
+    if seconds is None:
+        return "late, by an unknown amount"
+    unit, length = ("hour", 3600) if seconds >= 3600 else ("minute", 60) if seconds >= 60 else ("second", 1)
+    amount = round(seconds / length, 2)
+    return f"{amount:g} {unit}{'s' * (amount != 1)} late"
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -67,6 +75,7 @@ def _templates() -> jinja2.Environment:
         "phrase": _phrase,
         "python": _python,
         "message": lambda text: Markup(render.inline(text)),
+        "lateness": _lateness,
         "number": lambda value: f"{round(value, 2):g}",
     }
     return environment

@@ -22,10 +22,12 @@ class Row:
     student: str
     name: str
     state: State
+    status: str
     cause: str
     total: float | None
     unmarked: int
     late_penalty: float
+    seconds_late: float | None
     repairs: list[str]
     feedback: str  # relative to the report
 
@@ -56,6 +58,7 @@ class Report:
         self.assignment, self.regraded = assignment, regraded
         self.rows: list[Row] = []
         self.max_points = 0.0
+        self._left_out = False  # whether written answers are
         self._states: dict[str, Counter[str]] = defaultdict(Counter)
         self._mistakes: dict[str, Counter[str]] = defaultdict(Counter)
 
@@ -63,27 +66,33 @@ class Report:
         result = standing.result
         link = os.path.relpath(self.assignment.feedback(standing.student), self.assignment.report.parent)
         self.max_points = sum(standing.max_points.values())
+        self._left_out = any(cell not in standing.max_points for cell in self.assignment.written)
         self.rows.append(
             Row(
                 standing.student,
                 standing.name,
                 standing.state,
+                standing.status,
                 standing.cause,
                 standing.total,
                 len(standing.unmarked),
                 standing.late_penalty,
+                standing.seconds_late,
                 repairs=result.repairs if result else [],
-                feedback=Path(link).as_posix() if result else "",
+                feedback=Path(link).as_posix() if standing.entry else "",
             )
         )
-        if result:
-            for cell in sorted(result.verdicts.keys() - result.undecided.keys()):
-                self._count(result.verdicts[cell])
+        for cell, points in standing.points.items():
+            if points is not None:
+                self._count(cell, points, standing.max_points[cell], result.verdicts.get(cell) if result else None)
 
-    def _count(self, verdict: Verdict) -> None:
-        self._states[verdict.grade_id][verdict.state] += 1
-        if verdict.state == "wrong" and verdict.mistake:
-            self._mistakes[verdict.grade_id][verdict.mistake] += 1
+    def _count(self, cell: str, points: float, most: float, verdict: Verdict | None) -> None:
+        """The points decide, since a mark given by hand overrides the check's verdict."""
+        untried = not points and verdict is not None and verdict.state == "untried"
+        state = "right" if points >= most else "untried" if untried else "wrong"
+        self._states[cell][state] += 1
+        if state == "wrong" and verdict and verdict.state == "wrong" and verdict.mistake:
+            self._mistakes[cell][verdict.mistake] += 1
 
     def write(self) -> None:
         totals = [row.total for row in self.rows if row.total is not None]
@@ -93,7 +102,8 @@ class Report:
             "report.html",
             lesson=self.assignment.key,
             rows=self.rows,
-            counts=Counter(row.state for row in self.rows),
+            counts=Counter(row.status for row in self.rows),
+            left_out=self._left_out,
             max_points=self.max_points,
             median=statistics.median(totals) if totals else None,
             mean=statistics.fmean(totals) if totals else None,

@@ -1,19 +1,22 @@
 """Where each student stands in a lesson. "Not submitted", "not graded", "needs review" and a score of 0 all differ."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Literal
 
 from hingelab.grading import autograded
 from hingelab.grading.assignment import Assignment, timestamp_in
 from hingelab.grading.autograded import Receipt
 from hingelab.grading.ledger import Entry, Ledger
+from hingelab.grading.platforms import receipts
 from hingelab.grading.platforms.roster import Roster
 from hingelab.scoring import intake
 from hingelab.scoring.intake import TIMESTAMP
 from hingelab.scoring.score import Result
 
 State = Literal["not submitted", "not graded", "needs review", "graded"]
+UNMARKED = "needs marking"
 
 
 @dataclass(frozen=True)
@@ -26,37 +29,56 @@ class Standing:
     points: dict[str, float | None] = field(default_factory=dict)  # None where a person has yet to decide
     unmarked: list[str] = field(default_factory=list)  # written answers that wait for a manual grade
     late_penalty: float = 0.0
-    seconds_late: float = 0.0
+    seconds_late: float | None = 0.0  # None if the platform says only that it is late
     result: Result | None = None  # absent if stock nbgrader did the grading
     entry: Entry | None = None
 
     @property
+    def late(self) -> bool:
+        return self.seconds_late != 0
+
+    @property
+    def status(self) -> str:
+        """The state as sheets and reports give it, where "graded" means final."""
+        return UNMARKED if self.state == "graded" and self.unmarked else self.state
+
+    @property
     def subtotal(self) -> float:
         """The points decided so far, less any late penalty."""
-        return sum(points or 0.0 for points in self.points.values()) - self.late_penalty
+        return max(sum(points or 0.0 for points in self.points.values()) - self.late_penalty, 0.0)
 
     @property
     def total(self) -> float | None:
         """None unless graded. While `unmarked` is not empty, it lacks those answers' points."""
         return self.subtotal if self.state == "graded" else None
 
+    @property
+    def final(self) -> float | None:
+        """None while anything is open, since a platform would show a part of the points as the whole grade."""
+        return self.subtotal if self.status == "graded" else None
 
-def standings(assignment: Assignment) -> Iterator[Standing]:
-    """Everyone who submitted the lesson or could have, in order of id. It changes nothing."""
+
+def standings(assignment: Assignment, written: bool = True) -> Iterator[Standing]:
+    """Everyone who submitted the lesson or could have, in order of id. It changes nothing.
+
+    Without `written`, the written answers count for nothing: not in the points, the maximum or the late penalty.
+    """
     course = assignment.course
     ledger, roster = Ledger(assignment), Roster.load(course.root)
+    collected = receipts.load(course.root, assignment.name)
+    counted = {cell: most for cell, most in ledger.max_points.items() if written or cell not in assignment.written}
     names, submitted = ledger.names(), set(assignment.students())
     absent = set(roster.elsewhere(assignment.name)) | set(course.coursedir.student_id_exclude.split(","))
     for student in sorted(submitted | (names.keys() - absent)):
-        name = names.get(student) or roster.name(student)
+        standing = Standing(student, names.get(student) or roster.name(student), "not submitted", counted)
         entry = ledger.entry(student)
         if student in submitted:
-            yield _of_submission(assignment, ledger, student, name, entry)
+            yield _with_lateness(_of_submission(assignment, ledger, standing, entry), ledger, collected.get(student))
         elif entry and any(mark.points is not None for mark in entry.marks.values()):
             cause = "The gradebook has scores, but the submission is no longer under submitted/."
-            yield Standing(student, name, "needs review", ledger.max_points, cause)
+            yield replace(standing, state="needs review", cause=cause)
         else:
-            yield Standing(student, name, "not submitted", ledger.max_points)
+            yield standing
 
 
 def why_stale(assignment: Assignment, ledger: Ledger, student: str, entry: Entry | None, receipt: Receipt) -> str:
@@ -71,30 +93,40 @@ def why_stale(assignment: Assignment, ledger: Ledger, student: str, entry: Entry
     return ""
 
 
-def _of_submission(assignment: Assignment, ledger: Ledger, student: str, name: str, entry: Entry | None) -> Standing:
+def _of_submission(assignment: Assignment, ledger: Ledger, standing: Standing, entry: Entry | None) -> Standing:
+    student = standing.student
     receipt = autograded.receipt(assignment, student)
     if receipt:
         stale = why_stale(assignment, ledger, student, entry, receipt)
     else:
         stale = "" if entry and _graded_by_stock(assignment, student, entry) else "It has not been graded yet."
     if stale or entry is None:
-        return Standing(student, name, "not graded", ledger.max_points, stale)
-    points = {cell: entry.marks[cell].points if cell in entry.marks else None for cell in ledger.max_points}
-    causes = _causes(assignment, ledger, student, entry, receipt)
+        return replace(standing, state="not graded", cause=stale)
+    points = {cell: entry.marks[cell].points if cell in entry.marks else None for cell in standing.max_points}
+    causes = _causes(assignment, standing, entry, receipt)
     undecided = receipt.result.undecided if receipt else {}
-    return Standing(
-        student,
-        name,
-        "needs review" if causes else "graded",
-        ledger.max_points,
-        " ".join(causes),
-        points,
-        unmarked=[cell for cell in assignment.written if points[cell] is None and cell not in undecided],
-        late_penalty=ledger.late_penalty(student, entry) or 0.0,
-        seconds_late=ledger.seconds_late(entry),
+    return replace(
+        standing,
+        state="needs review" if causes else "graded",
+        cause=" ".join(causes),
+        points=points,
+        unmarked=[cell for cell in assignment.written if points.get(cell, 0) is None and cell not in undecided],
         result=receipt.result if receipt else None,
         entry=entry,
     )
+
+
+def _with_lateness(standing: Standing, ledger: Ledger, collected: receipts.Receipt | None) -> Standing:
+    """Where a download states no time, the timestamp is a stand-in, and only the platform's marker makes work late."""
+    entry = standing.entry
+    untimed = collected and not collected.current.time and collected.wrote(entry.timestamp if entry else None)
+    marked = bool(collected and untimed and collected.current.late)
+    if entry is None:
+        return replace(standing, seconds_late=None if marked else 0.0)
+    overdue = receipts.LEAST_LATENESS if marked else timedelta() if untimed else None
+    seconds = ledger.seconds_late(entry, overdue)
+    penalty = ledger.late_penalty(standing.student, standing.subtotal, seconds)
+    return replace(standing, late_penalty=penalty, seconds_late=None if marked and not entry.extension else seconds)
 
 
 def _graded_by_stock(assignment: Assignment, student: str, entry: Entry) -> bool:
@@ -113,18 +145,20 @@ def _graded_by_stock(assignment: Assignment, student: str, entry: Entry) -> bool
     )
 
 
-def _causes(assignment: Assignment, ledger: Ledger, student: str, entry: Entry, receipt: Receipt | None) -> list[str]:
+def _causes(assignment: Assignment, standing: Standing, entry: Entry, receipt: Receipt | None) -> list[str]:
     """Entering a grade in Formgrader settles the cell's cause."""
     causes = []
     for cell, mark in entry.marks.items():
+        if cell not in standing.max_points:
+            continue
         if mark.points is None and cell not in assignment.item_of:
             causes.append(f"The cell {cell} is not one of the lesson's checks, and needs a manual grade.")
         elif receipt and mark.points is None and cell in receipt.result.undecided:
             causes.append(receipt.result.undecided[cell])
         elif receipt and mark.unresolved and cell in receipt.outdated and receipt.outdated[cell] == mark.manual:
             causes.append(f"{assignment.item_of[cell]} was resubmitted after it was graded by hand.")
-        elif mark.manual is not None and mark.manual > (most := ledger.max_points.get(cell, mark.manual)):
+        elif mark.manual is not None and mark.manual > (most := standing.max_points[cell]):
             causes.append(f"{cell} was given {mark.manual:g} points by hand, but is now worth {most:g}.")
-    if entry.timestamp is None and (assignment.submitted(student) / TIMESTAMP).exists():
+    if entry.timestamp is None and (assignment.submitted(standing.student) / TIMESTAMP).exists():
         causes.append("Its timestamp.txt is not a date, so it cannot be told whether it was late.")
     return list(dict.fromkeys(causes))

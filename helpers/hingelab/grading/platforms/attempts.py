@@ -1,75 +1,22 @@
-"""One attempt at a lesson: its files, and the record of when it came."""
+"""Reads the files of one attempt at a lesson out of a download."""
 
 import hashlib
 import io
 import itertools
 import re
 import zipfile
-from datetime import UTC, datetime, timedelta, tzinfo
-from pathlib import Path, PurePosixPath
-
-import msgspec
+from pathlib import PurePosixPath
 
 from hingelab.errors import UserError
 from hingelab.grading.platforms import download, roster
 from hingelab.grading.platforms.download import Entry, Unreadable
 from hingelab.grading.platforms.layouts import WORK, Upload
+from hingelab.grading.platforms.receipts import Attempt
 from hingelab.scoring.intake import SIDECARS
 
 MAX_ATTEMPT_BYTES = 500 * 10**6
 MAX_ATTEMPT_FILES = 1000
 MAX_ZIP_DEPTH = 2
-
-
-class Attempt(msgspec.Struct, omit_defaults=True):
-    platform: str
-    digest: str  # of the files' contents
-    modified: datetime  # the newest file's time, which for most platforms is that of the download
-    time: datetime | None = None  # as the platform states it
-    serial: int = 0
-    late: bool = False
-    reply: str = ""
-
-    @property
-    def identity(self) -> tuple[str, str, datetime | None, int]:
-        return self.platform, self.digest, self.time, self.serial
-
-    def follows(self, other: "Attempt") -> bool | None:
-        """Whether this came after `other`, by the best evidence that both have. None if nothing tells."""
-        if self.platform != other.platform:
-            return None
-        if self.serial and other.serial and self.serial != other.serial:
-            return self.serial > other.serial
-        if self.time and other.time:
-            return None if self.time == other.time else self.time.timestamp() > other.time.timestamp()
-        return None if self.modified == other.modified else self.modified > other.modified
-
-
-class Receipt(msgspec.Struct):
-    """All that one student has handed in for one lesson."""
-
-    current: Attempt
-    earlier: list[Attempt] = []
-    replaced: int = 0  # how often a newer attempt took over
-
-    def timestamp(self, due: datetime | None, zone: tzinfo | None) -> datetime:
-        """The time from which nbgrader works out lateness, in UTC like `due`."""
-        attempt = self.current
-        if attempt.time:
-            return attempt.time.replace(tzinfo=attempt.time.tzinfo or zone).astimezone(UTC)
-        # A download's own date must not make anyone late: only the platform's marker does.
-        time, margin = attempt.modified, timedelta(seconds=1)
-        if due:
-            time = max(time, due + margin) if attempt.late else min(time, due - margin)
-        return time + timedelta(microseconds=self.replaced)  # stock nbgrader regrades only after a later time
-
-
-def receipts_file(course: Path, lesson: str) -> Path:
-    return course / roster.FOLDER / lesson / "receipts.json"
-
-
-def load_receipts(course: Path, lesson: str) -> dict[str, Receipt]:
-    return roster.read_record(receipts_file(course, lesson), dict[str, Receipt])
 
 
 class Files:
@@ -148,5 +95,5 @@ def describe(uploads: list[Upload], files: Files) -> Attempt:
         time=main.time,
         serial=max(upload.serial for upload in uploads),
         late=any(upload.late for upload in uploads),
-        reply=main.reply,
+        reply="" if main.account.anonymous else main.reply,
     )

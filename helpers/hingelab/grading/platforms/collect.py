@@ -1,7 +1,6 @@
 """Takes a platform's download into `submitted/`. The latest attempt counts, and the others are kept in `collected/`."""
 
 import itertools
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,12 +11,15 @@ from pathlib import Path
 import dateutil.tz
 
 from hingelab.errors import UserError
-from hingelab.grading.assignment import Assignment
-from hingelab.grading.platforms import attempts, download, layouts
-from hingelab.grading.platforms.attempts import Attempt, Files, Receipt
+from hingelab.grading.assignment import Assignment, timestamp_in
+from hingelab.grading.platforms import attempts, download, enrolment, layouts, mixups, receipts
+from hingelab.grading.platforms.attempts import Files
 from hingelab.grading.platforms.layouts import Upload
-from hingelab.grading.platforms.roster import PLAIN, Roster, write_record
+from hingelab.grading.platforms.receipts import Receipt
+from hingelab.grading.platforms.roster import PLAIN, Account, Roster, write_record
 from hingelab.scoring.intake import TIMESTAMP
+
+Uploads = dict[Account, list[Upload]]
 
 
 @dataclass(frozen=True)
@@ -45,17 +47,29 @@ class Collected:
     new: list[str] = field(default_factory=list)
     resubmitted: list[str] = field(default_factory=list)
     unchanged: list[str] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)  # those who were only in a mistaken download
     late: list[str] = field(default_factory=list)
     kept: list[Path] = field(default_factory=list)  # attempts that do not count
     notes: list[str] = field(default_factory=list)
     unplaced: list[tuple[str, str]] = field(default_factory=list)  # path and reason
 
     @property
-    def students(self) -> int:
-        return len(self.new) + len(self.resubmitted) + len(self.unchanged)
+    def students(self) -> list[str]:
+        return self.new + self.resubmitted + self.unchanged
 
 
-def collect(source: Path, to: Destination) -> Collected:
+def into_course(source: Path, assignment: Assignment, timezone: str | None, replace: bool) -> Collected:
+    """Collects a download, and brings the gradebook's students up to date."""
+    to = Destination.of(assignment, timezone)
+    result = collect(source, to, replace)
+    if result.withdrawn:
+        enrolment.withdraw(assignment, to.roster, result.withdrawn)
+    enrolment.enrol(assignment, to.roster)
+    return result
+
+
+def collect(source: Path, to: Destination, replace: bool = False) -> Collected:
+    """With `replace`, the download's work counts even where what is in place seems newer."""
     submitted = to.folder("student").parents[1].resolve()
     if submitted.is_relative_to(source.resolve()) or source.resolve().is_relative_to(submitted):
         raise UserError(f"{source} overlaps the course's own {submitted.name}/; name the download itself.")
@@ -63,112 +77,136 @@ def collect(source: Path, to: Destination) -> Collected:
         layout = layouts.recognise([entry for entry in entries if not entry.escapes], to.lesson)
         result = Collected(layout.platform)
         result.unplaced += [(str(entry.path), download.ESCAPES) for entry in entries if entry.escapes]
-        stray = "its name does not say whose it is" if layout.platform == PLAIN else "it belongs to no submission"
-        result.unplaced += [(str(entry.path), stray) for entry in layout.strays]
-        by_student = defaultdict(list)
+        result.unplaced += [(str(entry.path), "its name does not say whose it is") for entry in layout.strays]
+        uploads: Uploads = defaultdict(list)
         for upload in layout.uploads:
-            by_student[to.roster.student(upload.account)].append(upload)
-        if by_student:
-            _receive_all(by_student, to, result)
-        result.notes += _namesakes({up.account.id for up in layout.uploads if layout.platform == PLAIN})
+            uploads[upload.account].append(upload)
+        if uploads:
+            _Collection(to, receipts.load(to.roster.course, to.lesson), result).take(uploads, replace, source)
+    if layout.platform == PLAIN:
+        result.notes += mixups.namesakes(account.id for account in uploads)
+    if result.late and not to.zone and any(upload.time and not upload.time.tzinfo for upload in layout.uploads):
+        result.notes.append(f"If {layout.platform}'s clock is not this computer's, collect again with --timezone")
     return result
 
 
-def _namesakes(owners: set[str]) -> list[str]:
-    """A browser names a second `ann.ipynb` `ann (1).ipynb`, whether it is from the same Ann or from another."""
-    firsts = {
-        owner: re.sub(r"[ _-]*(\(\d+\)|\bcopy ?\d*)$", "", owner, flags=re.IGNORECASE) for owner in sorted(owners)
-    }
-    return [
-        f"{owner} and {first} count as two students; if they are one, collect the later file again as {first}.ipynb"
-        for owner, first in firsts.items()
-        if first != owner and first in owners
-    ]
-
-
-def _receive_all(by_student: dict[str, list[Upload]], to: Destination, result: Collected) -> None:
-    receipts = attempts.load_receipts(to.roster.course, to.lesson)
-    to.roster.save()
-    try:
-        for student, uploads in sorted(by_student.items()):
-            _Student(student, to, receipts, result).receive(uploads)
-    finally:
-        write_record(attempts.receipts_file(to.roster.course, to.lesson), receipts)
-
-
 @dataclass
-class _Student:
-    id: str
+class _Collection:
+    """One run of the command."""
+
     to: Destination
     receipts: dict[str, Receipt]
     result: Collected
 
-    @property
-    def folder(self) -> Path:
-        return self.to.folder(self.id)
+    def take(self, uploads: Uploads, replace: bool, source: Path) -> None:
+        roster, lesson = self.to.roster, self.to.lesson
+        arriving = [mixups.lessons_in(Files(own).contents) for own in uploads.values()]
+        in_place = {student: mixups.lessons_under(self.to.folder(student)) for student in self.receipts}
+        was_right = mixups.mostly(lesson, in_place.values())
+        if other := mixups.other_lesson(lesson, arriving):
+            if was_right and not replace:
+                raise UserError(f"{source} holds {other}, not {lesson}; collect it as {other}, or add --replace.")
+            self.result.notes.append(f"This download holds {other}; if that is a slip, collect the one for {lesson}")
+        if not replace:
+            self._check_names(uploads)
+        try:
+            if not was_right and mixups.mostly(lesson, arriving):
+                self._undo_mistaken(in_place, uploads, whole_class=source.suffix.lower() != ".ipynb")
+            by_student: dict[str, list[Upload]] = defaultdict(list)
+            for account, own in uploads.items():
+                by_student[roster.student(account)] += own
+            roster.save()
+            for student, own in sorted(by_student.items()):
+                self._receive(student, own, replace)
+                if self.result.platform == PLAIN or (self.result.platform == "Canvas" and len(uploads) == 1):
+                    self.result.notes += mixups.several_authors(student, lesson, Files(own).contents)
+        finally:
+            write_record(receipts.file_of(roster.course, lesson), self.receipts)
+        self.result.withdrawn = sorted(set(self.result.withdrawn) - set(self.result.students))
 
-    def receive(self, uploads: list[Upload]) -> None:
-        existed = self.folder.exists()
-        changed = [self._take(batch) for batch in self._batches(uploads)]
-        result, receipt = self.result, self.receipts[self.id]
-        (result.new if not existed else result.resubmitted if any(changed) else result.unchanged).append(self.id)
-        time = receipt.timestamp(self.to.due, self.to.zone)
-        self._stamp(time)
+    def _check_names(self, uploads: Uploads) -> None:
+        """A known Canvas id under a new name is a change of name, or another person whose file looks like Canvas's."""
+        roster = self.to.roster
+        known = {account: student for account in uploads if (student := roster.find(account))}
+        renamed = {account: student for account, student in known.items() if account not in roster.accounts[student]}
+        for account, student in renamed.items() if self.result.platform == "Canvas" else ():
+            receipt, own = self.receipts.get(student), uploads[account]
+            if receipt and len(renamed) == len(known) and not receipt.has(attempts.describe(own, Files(own))):
+                raise UserError(
+                    f"{own[0].entry.path} has the Canvas id of {student}, but another name; "
+                    "add --replace if they are one person, or else rename the file after its student."
+                )
+            self.result.notes.append(f"{student} now has the name {account.name}")
+
+    def _undo_mistaken(self, in_place: dict[str, set[str]], uploads: Uploads, whole_class: bool) -> None:
+        """Sets aside what an earlier download of some other assignment left, however new it is."""
+        arriving = {self.to.roster.find(account) for account in uploads}
+        for student, lessons in in_place.items():
+            same_source = whole_class and self.receipts[student].current.platform == self.result.platform
+            if self.to.lesson not in lessons and (student in arriving or (lessons and same_source)):
+                self._shelve(student)
+                del self.receipts[student]
+                self.to.roster.forget(student, self.to.lesson)
+                self.result.withdrawn.append(student)
+
+    def _receive(self, student: str, uploads: list[Upload], replace: bool) -> None:
+        folder, result = self.to.folder(student), self.result
+        existed = folder.exists()
+        batches = enumerate(self._batches(student, uploads))
+        changed = [self._file(student, batch, index == 0, replace) for index, batch in batches]
+        (result.new if not existed else result.resubmitted if any(changed) else result.unchanged).append(student)
+        receipt = self.receipts[student]
+        time = self._stamp(folder, receipt)
         if receipt.current.late or (self.to.due and time > self.to.due):
-            result.late.append(self.id)
-        if not any(file.suffix.lower() == ".ipynb" for file in self.folder.iterdir()):
+            result.late.append(student)
+        if not any(file.suffix.lower() == ".ipynb" for file in folder.iterdir()):
             other = " (see the earlier ones)" if receipt.earlier else ""
-            result.notes.append(f"{self.id}: the latest attempt holds no .ipynb file{other}")
+            result.notes.append(f"{student}: the latest attempt holds no .ipynb file{other}")
 
-    def _batches(self, uploads: list[Upload]) -> list[list[Upload]]:
+    def _batches(self, student: str, uploads: list[Upload]) -> list[list[Upload]]:
         """The files of each attempt, latest first."""
-        if uploads[0].account.platform == "Brightspace" and not all(upload.time for upload in uploads):
+        if self.result.platform == "Brightspace" and not all(upload.time for upload in uploads):
             if len({upload.reply for upload in uploads}) > 1:
-                self.result.notes.append(f"{self.id}: the dates are not in English, so all attempts are taken as one")
+                self.result.notes.append(f"{student}: the dates are not in English, so all attempts are taken as one")
             return [uploads]
         batches = defaultdict(list)
         for upload in uploads:
             batches[upload.batch, upload.time].append(upload)
         return [batches[key] for key in sorted(batches, reverse=True)]
 
-    def _take(self, uploads: list[Upload]) -> bool:
-        """Files one attempt, and says whether it is now the one that counts."""
+    def _file(self, student: str, uploads: list[Upload], latest: bool, replace: bool) -> bool:
+        """Files one attempt, and says whether it has become the one that counts. `latest` is within the download."""
         files = Files(uploads)
-        self.result.unplaced += files.refused
         attempt = attempts.describe(uploads, files)
-        receipt = self.receipts.get(self.id)
+        self.result.unplaced += files.refused
+        receipt, missing = self.receipts.get(student), not self.to.folder(student).exists()
         if receipt is None:
-            self._install(files)
-            self.receipts[self.id] = Receipt(attempt)
+            self._install(student, files)
+            self.receipts[student] = Receipt(attempt)
             return True
-        if attempt.identity == receipt.current.identity:
-            receipt.current.late = attempt.late  # an extension takes the marker away
-            if not self.folder.exists():
-                self._install(files)
+        current = receipt.current
+        if attempt.identity == current.identity and not missing:
+            if attempt.late != current.late and attempt.modified >= current.modified:  # as after an extension
+                receipt.current = attempt
             return False
-        return self._compare(attempt, files, receipt)
-
-    def _compare(self, attempt: Attempt, files: Files, receipt: Receipt) -> bool:
-        seen = any(attempt.identity == earlier.identity for earlier in receipt.earlier)
-        later = attempt.follows(receipt.current)
-        if later or (later is None and not seen) or not self.folder.exists():
-            self._install(files)
-            receipt.earlier.append(receipt.current)
-            receipt.current, receipt.replaced = attempt, receipt.replaced + 1
+        if latest and (replace or missing or receipt.yields_to(attempt)):
+            self._install(student, files)
+            self.receipts[student] = Receipt(attempt, [*receipt.earlier, current], receipt.replaced + 1)
             return True
-        if not seen:
-            self._write(files, lambda draft: draft.rename(self._shelf()))
+        if not receipt.has(attempt):
+            self._write(files, lambda draft: draft.rename(self._shelf(student)))
             receipt.earlier.append(attempt)
-            if not attempt.time and not attempt.serial:
-                self.result.notes.append(f"{self.id}: these files are dated before the ones in place, so do not count")
+            if latest:
+                self.result.notes.append(
+                    f"{student}: these files seem older than the ones in place, so do not count without --replace"
+                )
         return False
 
-    def _install(self, files: Files) -> None:
+    def _install(self, student: str, files: Files) -> None:
         def swap(draft: Path) -> None:
-            if self.folder.exists():
-                self.folder.rename(self._shelf())
-            self.folder.parent.mkdir(parents=True, exist_ok=True)
-            draft.rename(self.folder)
+            self._shelve(student)
+            self.to.folder(student).parent.mkdir(parents=True, exist_ok=True)
+            draft.rename(self.to.folder(student))
 
         self._write(files, swap)
 
@@ -181,15 +219,26 @@ class _Student:
                 (draft / name).write_bytes(content)
             move(draft)
 
-    def _shelf(self) -> Path:
+    def _shelve(self, student: str) -> None:
+        folder = self.to.folder(student)
+        if folder.exists():
+            folder.rename(self._shelf(student))
+            if not any(folder.parent.iterdir()):
+                folder.parent.rmdir()
+
+    def _shelf(self, student: str) -> Path:
         """A free place for an attempt that does not count."""
-        parent = attempts.receipts_file(self.to.roster.course, self.to.lesson).parent / self.id
+        parent = receipts.file_of(self.to.roster.course, self.to.lesson).parent / student
         parent.mkdir(parents=True, exist_ok=True)
         shelf = next(path for n in itertools.count(1) if not (path := parent / f"earlier-{n}").exists())
         self.result.kept.append(shelf)
         return shelf
 
-    def _stamp(self, time: datetime) -> None:
-        file, text = self.folder / TIMESTAMP, time.strftime("%Y-%m-%d %H:%M:%S.%f UTC").encode()
-        if not file.exists() or file.read_bytes() != text:
-            file.write_bytes(text)
+    def _stamp(self, folder: Path, receipt: Receipt) -> datetime:
+        """Writes timestamp.txt and gives its time. One entered by hand stays, as does one read in an earlier zone."""
+        found = timestamp_in(folder)
+        if found and (not receipt.wrote(found) or (receipt.current.time and not self.to.zone)):
+            return found.replace(tzinfo=UTC)
+        receipt.stamp = receipt.timestamp(self.to.due, self.to.zone)
+        (folder / TIMESTAMP).write_text(receipt.stamp.strftime("%Y-%m-%d %H:%M:%S.%f UTC"), encoding="utf-8")
+        return receipt.stamp

@@ -19,6 +19,9 @@ MAX_FILE_BYTES = 200 * 10**6
 ESCAPES = "refused, as its path leaves the folder"
 
 _CLUTTER = {"__macosx", "__pycache__", "site-packages", "thumbs.db", "desktop.ini"}
+# A dot can start the name of a person (`. Sukarti` has no first name), a group, an assignment or a notebook.
+# macOS's `._name` and Jupyter's `.~name` are never work.
+_WORK_WITH_A_DOT = re.compile(r"\.+ |\.(?!_\D|_\d+-|~)(.*assignsubmission_|.*_\d{4}(-\d\d){5}|(.*\.)?ipynb$)")
 # RuntimeError is zipfile's word for a password; NotImplementedError, its subclass, for an unknown feature.
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
@@ -93,7 +96,8 @@ def _within_limits(entries: Iterator[Entry], name: str) -> list[Entry]:
 
 
 def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in _CLUTTER
+    hidden = name.startswith(".") and not _WORK_WITH_A_DOT.match(name)
+    return hidden or name.lower() in _CLUTTER
 
 
 def _path(name: str) -> PurePosixPath:

@@ -4,8 +4,8 @@ from pathlib import Path, PurePosixPath
 
 import nbformat
 
-from hingelab.grading.platforms.attempts import Receipt
 from hingelab.grading.platforms.bundle import zipped
+from hingelab.grading.platforms.receipts import Receipt
 from hingelab.keeping import write_whole
 
 # Where each platform takes the zip. The others take feedback one student at a time.

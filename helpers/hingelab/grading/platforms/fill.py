@@ -1,12 +1,13 @@
-"""Writes grades into a platform's own sheet. A student is matched by an id, never by a name."""
+"""Writes grades into a platform's own sheet."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 from hingelab.errors import UserError
 from hingelab.grading.platforms import table
-from hingelab.grading.platforms.roster import PLAIN, Account
+from hingelab.grading.platforms.matching import Rows, Unmatched
+from hingelab.grading.platforms.roster import Account
 from hingelab.grading.platforms.sheets import Column, Sheet
 from hingelab.grading.platforms.table import Row
 
@@ -88,53 +89,14 @@ def _has_decimal_commas(sheet: Sheet) -> bool:
 
 
 def _match(sheet: Sheet, marks: list[Mark], result: Filled) -> list[tuple[Mark, Row]]:
-    index = _Index(sheet)
-    claims = [(mark, index.rows(mark)) for mark in marks]
-    claimed = Counter(row.line for _, rows in claims for row in rows)
-    matched = []
-    for mark, rows in claims:
-        if not rows:
-            result.unmatched.append(f"{mark.student}: no single row has this student's id")
-        elif any(claimed[row.line] > 1 for row in rows):
-            result.unmatched.append(f"{mark.student}: another submission also belongs to line {rows[0].line}")
-        else:
-            matched += [(mark, row) for row in rows]
-    return matched
-
-
-class _Index:
-    def __init__(self, sheet: Sheet) -> None:
-        self.platform = sheet.platform
-        self.by_id: dict[str, list[Row]] = defaultdict(list)
-        self.by_alias: dict[str, list[Row]] = defaultdict(list)
-        for id, row in sheet.ids:
-            self.by_id[_plain(id)].append(row)
-            for alias in {_plain(row[index]) for index in sheet.aliases} - {""}:
-                self.by_alias[alias].append(row)
-
-    def rows(self, mark: Mark) -> list[Row]:
-        own = next((account for account in mark.accounts if account.platform == self.platform), None)
-        if own and self.platform == "Moodle" and (group := self.by_alias.get(_plain(own.name))):
-            return group  # the download gave a group's name and id, which may equal some participant's id
-        if own and own.lesson and self.platform == "Canvas":
-            return []  # an anonymous id is in no sheet
-        if own:
-            return _single(self.by_id.get(_plain(own.id), []))
-        # Another system's student number is not this platform's internal id, however alike they look.
-        typed = [account.id for account in mark.accounts if account.platform == PLAIN] or [mark.student]
-        aliases = [text for account in mark.accounts for text in (account.email, account.number, account.username)]
-        found = [row for text in typed + aliases for row in self.by_alias.get(_plain(text), [])]
-        if self.platform == "Blackboard" or not found:
-            usernames = aliases if self.platform == "Blackboard" else []
-            found += [row for text in typed + usernames if text for row in self.by_id.get(_plain(text), [])]
-        return _single(found)
-
-
-def _single(rows: list[Row]) -> list[Row]:
-    return rows[:1] if len({row.line for row in rows}) == 1 else []
-
-
-def _plain(id: str) -> str:
-    """An id without what a spreadsheet does to numbers: `00123` and `123.0` are both `123`."""
-    digits = re.fullmatch(r"0*(\d+)([.,]0+)?", id)
-    return digits[1] if digits else id.casefold()
+    index, claims = Rows(sheet, (account for mark in marks for account in mark.accounts)), []
+    for mark in marks:
+        try:
+            claims += [(mark, row) for row in index.of(mark.student, mark.accounts)]
+        except Unmatched as reason:
+            result.unmatched.append(f"{mark.student}: {reason}")
+    claimed = Counter(row.line for _, row in claims)
+    for mark, row in claims:
+        if claimed[row.line] > 1:
+            result.unmatched.append(f"{mark.student}: another submission also belongs to line {row.line}")
+    return [(mark, row) for mark, row in claims if claimed[row.line] == 1]

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,6 +14,7 @@ import yaml
 
 from hingelab.errors import UserError
 from hingelab.grading.platforms.download import Entry, Unreadable
+from hingelab.grading.platforms.mixups import original
 from hingelab.grading.platforms.roster import PLAIN, Account
 
 WORK = (".ipynb", ".zip")
@@ -49,7 +50,9 @@ def recognise(entries: list[Entry], lesson: str) -> Layout:
     readings = {platform: list(read(entries, lesson)) for platform, read in _READERS.items()}
     fits = {platform: len(work & {upload.entry for upload in uploads}) for platform, uploads in readings.items()}
     platform = max(fits, key=fits.__getitem__)
-    if not fits[platform] or 2 * fits[platform] < len(work):
+    # People's own file names often look like Canvas's, so it takes more than half of them, and no contradiction.
+    enough = 2 * fits[platform] > len(work) if platform == "Canvas" else 2 * fits[platform] >= max(len(work), 1)
+    if not enough or (platform == "Canvas" and not _could_be_canvas(readings[platform])):
         platform, readings[PLAIN] = PLAIN, list(_plain(entries, lesson))
     placed = {upload.entry for upload in readings[platform]}
     strays = [entry for entry in entries if entry not in placed and entry.path.name != _INDEXES.get(platform)]
@@ -66,39 +69,83 @@ def _matches(pattern: str, entries: list[Entry]) -> Iterator[tuple[Entry, re.Mat
 
 
 def _canvas(entries: list[Entry], lesson: str) -> Iterator[Upload]:
-    # Ids never start with 0, which tells them from the number in `alice_2026_04_svm_loss.ipynb`.
-    who = r"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{5})|(?P<name>.*?)_(?P<late>LATE_)?(?P<id>[1-9]\d*))"
-    found = _matches(who + r"_(?:(?P<file>[1-9]\d*)_|(?=(?:text|link)\.html$))", entries)
-    newer: Counter[tuple[str, str]] = Counter()
-    for entry, match, filename in sorted(found, key=lambda item: -int(item[1]["file"] or 0)):
+    """A download holds each student's current attempt only, so their files in one folder belong together."""
+    # Canvas writes names in lower case, and ids never start with 0, unlike the number in `ann_2026_04_svm_loss.ipynb`.
+    name = "".join(rf"{re.escape(stem)}_\d+|" for stem in _numbered_groups(entries)) + r"[^A-Z .,]*?"
+    who = rf"(?:(?P<late_anon>LATE_)?anon_(?P<anon>[A-Za-z0-9]{{5}})|(?P<name>{name})_(?P<late>LATE_)?(?P<id>[1-9]\d*))"
+    found = list(_matches(who + r"_(?:(?P<file>[1-9]\d*)_|(?=(?:text|link)\.html$))", entries))
+    newest: dict[tuple[tuple[str, ...], str], int] = {}
+    for entry, match, _ in sorted(found, key=lambda item: int(item[1]["file"] or 0)):
+        newest[_folder_of(entry, match.string), match["anon"] or match["id"]] = int(match["file"] or 0)
+    for entry, match, filename in found:
         if match["anon"]:
             account = Account("Canvas", match["anon"], "anonymous", lesson=lesson)
         else:
             account = Account("Canvas", match["id"], match["name"])
         late = bool(match["late"] or match["late_anon"])
-        reply = "" if match["anon"] else match.string
-        # Canvas names a second upload of `hw.ipynb` `hw-1.ipynb`.
-        same_file = account.id, re.sub(r"(-\d+)+(?=\.\w+$)", "", filename)
-        yield Upload(entry, account, filename, None, int(match["file"] or 0), -newer[same_file], late, reply)
-        newer[same_file] += 1
+        batch = newest[_folder_of(entry, match.string), account.id]
+        yield Upload(entry, account, filename, None, int(match["file"] or 0), batch, late, match.string)
+
+
+def _folder_of(entry: Entry, part: str) -> tuple[str, ...]:
+    return entry.path.parts[: entry.path.parts.index(part)]
+
+
+def _numbered_groups(entries: list[Entry]) -> list[str]:
+    """`team`, if there are `team_1_4821_99310_...` and `team_2_4830_99322_...`, whose first number is not the id."""
+    numbers = defaultdict(set)
+    for _, match, _ in _matches(r"(\D+)_(\d{1,2})_[1-9]\d+_([1-9]\d+)_", entries):
+        numbers[match[1]].add((match[2], match[3]))
+    return [stem for stem, pairs in numbers.items() if all(len(set(side)) > 1 for side in zip(*pairs, strict=True))]
+
+
+def _could_be_canvas(uploads: list[Upload]) -> bool:
+    """In Canvas a user id has one owner, and a file id one file. Refuses if only a few of the names break that."""
+    stems = [PurePosixPath(upload.filename).stem for upload in uploads if upload.entry.kind == ".ipynb"]
+    if len({upload.account for upload in uploads}) == 1 and sum(stem == original(stem) for stem in stems) > 2:
+        return False  # `lab_4_1001_ann.ipynb`, `lab_4_1002_bob.ipynb` and so on are a class, not user 4
+    people = defaultdict(set)
+    claims: dict[object, dict[object, list[Upload]]] = defaultdict(lambda: defaultdict(list))
+    for upload in uploads:
+        people[_folder_of(upload.entry, upload.reply)].add(upload.account.id)
+    for upload in uploads:
+        folder = _folder_of(upload.entry, upload.reply)
+        own_folder = folder if len(people[folder]) == 1 else ()  # as in `ann/hw_4_1_x.ipynb`
+        claims["user", upload.account.id][upload.account.name, own_folder].append(upload)
+        if upload.serial and upload.reply == upload.entry.path.name:
+            claims["file", upload.serial][upload.filename, upload.entry.size].append(upload)
+    disputes = [list(rivals.values()) for rivals in claims.values() if len(rivals) > 1]
+    disputed = {upload.entry for rivals in disputes for rival in rivals for upload in rival}
+    if disputed and 2 * len(disputed) < len(uploads):
+        first, second = (rival[0].entry.path for rival in disputes[0][:2])
+        raise UserError(f"{first} and {second} have the same Canvas id; move one out, and collect it by itself.")
+    return not disputed
 
 
 def _moodle(entries: list[Entry], lesson: str) -> Iterator[Upload]:
-    for entry, match, filename in _matches(r"((.+?)_(\d+)_assignsubmission)_[a-z]+_?", entries):
-        account = Account("Moodle", match[3], match[2], lesson=lesson)
-        yield Upload(entry, account, filename, reply=f"{match[1]}_file_feedback.html")
+    """The number is a participant's or a group's. The group of those who are in no group has none."""
+    for entry, match, filename in _matches(r"(.*?)(?:_(\d+))?_+assignsubmission_[a-z]+_?", entries):
+        name, id = match[1], match[2]
+        # Moodle's upload skips a file whose name starts with one of these, and reads only the number.
+        reply = f"{name.lstrip('.~ ')}_{id}_assignsubmission_file_feedback.html" if id else ""
+        yield Upload(entry, Account("Moodle", id or "0", name, lesson=lesson), filename, reply=reply)
 
 
 def _brightspace(entries: list[Entry], lesson: str) -> Iterator[Upload]:
-    pattern = r"((\d+)-\d+ - (.+?) ?- ([^-]*?\b20\d\d\b[^-]*?))(?: - |$)"
-    for entry, match, filename in _matches(pattern, entries):
-        account = Account("Brightspace", match[2], match[3])
+    """`31007-52004 - Ann Sample - Mar 4, 2026 915 PM - hw.ipynb`, or with a student number and underscores."""
+    inside = r"[^-_]|(?<=\d)-(?=\d\d)|(?<=\s\d)_(?=\d\d)|(?<=\s\d\d)_(?=\d\d)"  # `2026-03-04` and `9_15`
+    date = rf"[^-_]*?(?<!\d)20\d\d(?=\D[^_]*?\d)(?:{inside})*"
+    for entry, match, filename in _matches(rf"((\d+)-\d+ - (.+?)(?: ?- |_)({date}))(?: - |_|$)", entries):
+        person = re.fullmatch(r"(?:([A-Za-z]*\d{4,})(?: - |_))?(.*)", match[3])
+        assert person
+        account = Account("Brightspace", match[2], person[2].replace("_", " "), number=person[1] or "")
         yield Upload(entry, account, filename, _brightspace_time(match[4]), reply=f"{match[1]}/feedback.html")
 
 
 def _brightspace_time(text: str) -> datetime | None:
     """Reads `Mar 4, 2026 915 PM`, where a colon could not be part of a file name."""
-    match = re.fullmatch(r"(.*[a-z].*20\d\d),?\s+(\d{1,2})[_.:]?(\d\d)\s*([AP]M)?(?:\s*\((\d{1,2})\))?", text, re.I)
+    clock = r"(\d{1,2})[_.:]?(\d\d)\s*([AP]\.?M\.?)?(?:\s*\((\d{1,2})\))?"
+    match = re.fullmatch(rf"(.*[a-z].*20\d\d|20\d\d-\d\d-\d\d),?\s+{clock}", text, re.IGNORECASE)
     if not match:
         return None
     day, hour, minute, half, repeat = match.groups("")
@@ -156,10 +203,9 @@ def _gradescope(entries: list[Entry], lesson: str) -> Iterator[Upload]:
     listed = _gradescope_index(min(indexes, key=lambda entry: len(entry.path.parts)))
     for entry, match, filename in found:
         people, time = listed.get(match[0], ([], None))
-        for person in people:
-            account = Account(
-                "Gradescope", person.email.lower() or person.sid or match[0], person.name, person.email, person.sid
-            )
+        for place, person in enumerate(people):
+            id = person.email.lower() or person.sid or match[0] + f"-{place}" * bool(place)
+            account = Account("Gradescope", id, person.name, person.email, person.sid)
             serial = int(match[0].removeprefix("submission_"))
             yield Upload(entry, account, filename, time, serial, batch=serial)
 

@@ -30,6 +30,11 @@ class Account(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.platform, self.lesson, self.id
 
     @property
+    def anonymous(self) -> bool:
+        """Whether this is one of Canvas's anonymous ids, which no sheet or upload of Canvas knows."""
+        return self.platform == "Canvas" and bool(self.lesson)
+
+    @property
     def username(self) -> str:
         """The id, where people chose it and so may also use it elsewhere."""
         return self.id if self.platform in (PLAIN, "Blackboard") else ""
@@ -55,19 +60,29 @@ class Roster:
             self.accounts.setdefault(student, [])
             self._taken.add(student.casefold())
 
+    def find(self, account: Account) -> str | None:
+        return self._students.get(account.key)
+
     def student(self, account: Account) -> str:
-        """The account's student id, which is new unless the account or its exact username is known."""
-        if account.key not in self._students:
-            known = self.accounts.get(account.username)
-            same_person = known is not None and all(other.platform != account.platform for other in known)
-            student = account.username if same_person else self._new_id(account)
+        """The account's student id, which is new unless the course already knows the person."""
+        student = self.find(account)
+        if student is None:
+            student = self._students[account.key] = self._known_as(account) or self._new_id(account)
             self.include([student])
-            self.accounts[student].append(account)
-            self._students[account.key] = student
-        return self._students[account.key]
+        by_key = {known.key: known for known in [*self.accounts[student], account]}  # with the newest name
+        self.accounts[student] = list(by_key.values())
+        return student
+
+    def forget(self, student: str, lesson: str) -> None:
+        """Frees an id that stood for nothing but one of the lesson's submissions."""
+        if {account.lesson for account in self.accounts.get(student, [])} == {lesson}:
+            for account in self.accounts.pop(student):
+                del self._students[account.key]
+            self._taken.discard(student.casefold())
 
     def name(self, student: str) -> str:
-        return next((account.name for account in self.accounts.get(student, []) if account.name), "")
+        accounts = self.accounts.get(student, [])
+        return next(filter(None, [*(one.name for one in accounts), *(one.username for one in accounts)]), "")
 
     def elsewhere(self, lesson: str) -> set[str]:
         """Ids that belong to another assignment, and so are not missing from this one."""
@@ -77,14 +92,26 @@ class Roster:
             if any(account.lesson not in ("", lesson) for account in known)
         }
 
+    def _known_as(self, account: Account) -> str:
+        """The student who came by another route under this account's exact username, or its name and id."""
+        student = account.username or _id_for(account)
+        if student not in self.accounts or account.email:
+            return ""
+        routes = {known.platform for known in self.accounts[student]}
+        same_person = account.platform not in routes if account.username else routes <= {PLAIN}
+        return student if same_person else ""
+
     def _new_id(self, account: Account) -> str:
-        if account.username or account.email:
-            base = _safe(account.username or account.email.partition("@")[0])
-        else:
-            base = f"{_safe(account.name).lower()}-{_safe(account.id)}"
+        base = _id_for(account)
         # Windows and macOS take `Ann` and `ann` for one folder.
         choices = itertools.chain([base], (f"{base}-{n}" for n in itertools.count(2)))
         return next(choice for choice in choices if choice.casefold() not in self._taken)
+
+
+def _id_for(account: Account) -> str:
+    if account.username or account.email:
+        return _safe(account.username or account.email.partition("@")[0])
+    return f"{_safe(account.name).lower()}-{_safe(account.id)}"
 
 
 def _safe(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 from pathlib import Path
 
@@ -32,6 +32,8 @@ class Sheet:
     names: list[int]  # columns
     aliases: list[int]  # columns of logins, e-mail addresses and student numbers
     grades: list[Column]
+    identifier: int = 0  # Moodle's column of `Participant 7301`
+    groups: list[int] = field(default_factory=list)  # columns that may hold the name of a Moodle group
 
 
 def read(path: Path) -> tuple[Table, Sheet]:
@@ -112,9 +114,10 @@ def _moodle(header: Row, rows: list[Row]) -> Sheet | None:
     grade = named[0] if named else before_maximum[-1]
     stating = _named(header, "maximum grade", "scale") if named else [grade + 1]
     maxima = [cell for index in stating for cell in values[index]]
-    names = _named(header, "full name") or [identifier + 1]
+    names = _named(header, "full name") or [index for index in [identifier + 1] if index != grade]
     aliases = [index for index in columns[:grade] if index not in (identifier, *names)]
-    return Sheet("Moodle", ids, names, aliases, [Column(grade, header[grade], maxima)])
+    groups = _named(header, "group") if named else aliases
+    return Sheet("Moodle", ids, names, aliases, [Column(grade, header[grade], maxima)], identifier, groups)
 
 
 _READERS: list[Callable[[Row, list[Row]], Sheet | None]] = [_canvas, _blackboard, _moodle]
