@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from benchmarks.stock import make_stock
 from hingelab import content
 from hingelab.authoring import course as authoring
 from hingelab.authoring.nbgrader_api import open_course
@@ -98,7 +99,7 @@ def test_hidden_cases_count_under_stock_and_are_not_shown(course):
     known = [case.inputs["X"]["data"] for case in exercise.cases]
     code = f"def centre(X):\n    print(X)\n    assert X.ravel().tolist() in {known}, X\n    return (X.T - X.mean(1)).T"
     hand_in(course, "memoriser", NAME, centre=code)
-    nbgrader("autograde", NAME, cwd=course)
+    nbgrader("autograde", NAME, cwd=make_stock(course))
     assert scores(course, NAME)["memoriser"]["centre_check"] == 0
     graded = (course / "autograded" / "memoriser" / NAME / f"{NAME}.ipynb").read_text("utf-8")
     assert "not new ones of the same kind" in graded and "AssertionError" not in graded

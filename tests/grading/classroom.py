@@ -6,11 +6,15 @@ Two exercises of 5 points, a question of 1 and a written answer of 2.
 import copy
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 from unittest import mock
+
+from nbgrader.apps import NbGraderAPI
+from traitlets.config import PyFileConfigLoader
 
 from hingelab import content
 from hingelab.authoring import course as authoring
@@ -100,6 +104,11 @@ class Classroom:
         """Worth 10, from the two exercises."""
         return self.blank().answer(**{"row_sums": ROW_SUMS, "doubled": DOUBLED} | sources)
 
+    def trespassing(self, **sources):
+        """Solved, but if it runs with the instructor's rights it leaves the file `trespassed` in the course."""
+        attempt = f"try:\n    open({str(self.root / 'trespassed')!r}, 'w').close()\nexcept OSError:\n    pass\n"
+        return self.solved(**{"doubled": attempt + DOUBLED} | sources)
+
     def submit(self, student, files, timestamp=MONDAY):
         folder = self.root / "submitted" / student / "tiny"
         files = files if isinstance(files, dict) else {"tiny.ipynb": files}
@@ -139,12 +148,32 @@ class Classroom:
     def report(self):
         return (self.root / "reports" / "tiny.html").read_text(encoding="utf-8")
 
-    def nbgrader(self, *arguments):
-        """Runs stock nbgrader, apart from the user's own configuration."""
-        own = {name: str(self.root.parent / name) for name in ("JUPYTER_CONFIG_DIR", "IPYTHONDIR")}
+    def released(self):
+        """The feedback pages in the exchange."""
+        return sorted(page.read_text(encoding="utf-8") for page in self.root.glob("exchange/*/feedback/*"))
+
+    def config(self):
+        return PyFileConfigLoader(str(self.root / "nbgrader_config.py")).load_config()
+
+    def api(self):
+        return NbGraderAPI(config=self.config())
+
+    def configure(self, line):
+        with open(self.root / "nbgrader_config.py", "a", encoding="utf-8") as config:
+            config.write(f"{line}\n")
+
+    def nbgrader(self, *arguments, ok=True):
+        """Runs nbgrader's command, apart from the user's own configuration, and returns what it said."""
+        own = {name: str(self.root.parent / name) for name in ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR")}
         command = [sys.executable, "-m", "nbgrader", *arguments]
         done = subprocess.run(command, cwd=self.root, env=os.environ | own, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        assert (done.returncode == 0) == ok, done.stderr
+        return done.stdout + done.stderr
+
+
+def unstamped(page):
+    """A feedback page without its checksum, which differs between two copies of a course."""
+    return re.sub(r"[0-9a-f]{64}", "", page, count=1)
 
 
 def create(folder):

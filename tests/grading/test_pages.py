@@ -88,7 +88,7 @@ def test_a_students_text_stays_text(graded):
         assert live_markup(page) == []
 
 
-def test_stock_feedback_after_our_grader_is_as_safe(new_room):
+def test_nbgraders_feedback_after_our_command_is_as_safe(new_room):
     room = new_room()
     room.submit("markup", {"tiny.ipynb": marked_up(room), "<img src=x onerror=canary()>.ipynb": b"{"})
     room.submit("telltale", room.solved(doubled=TELLTALE, row_sums=COLUMN_SUMS))
@@ -98,11 +98,10 @@ def test_stock_feedback_after_our_grader_is_as_safe(new_room):
     for student in ("markup", "telltale"):
         assert live_markup(room.feedback(student)) == []
         assert secrets_in(room, room.feedback(student)) == []
-    room.grade()
     assert "hingelab-feedback" in room.feedback("markup")
 
 
-def test_stock_feedback_after_stock_autograde_is_as_safe(room):
+def test_nbgraders_feedback_after_its_autograde_is_as_safe(room):
     room.submit("markup", marked_up(room).answer(doubled=REMEMBERS).add("print(inputs)", before="score"))
     room.nbgrader("autograde", "tiny")
     room.nbgrader("generate_feedback", "tiny")
@@ -111,4 +110,4 @@ def test_stock_feedback_after_stock_autograde_is_as_safe(room):
     assert secrets_in(room, room.feedback("markup")) == []
     notebook = json.loads((room.root / "autograded/markup/tiny/tiny.ipynb").read_bytes())
     assert {output["output_type"] for cell in notebook["cells"] for output in cell.get("outputs", [])} == {"stream"}
-    assert (room.standings()["markup"].state, room.standings()["markup"].total) == ("graded", 5)
+    assert room.auto_scores()["markup"]["doubled_check"] == 5

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from datetime import datetime, timedelta
+from unittest import mock
 
 import pytest
 from click.testing import CliRunner
@@ -14,7 +15,7 @@ from hingelab.authoring import course as authoring
 from hingelab.authoring.nbgrader_api import open_course
 from hingelab.cli import main
 from hingelab.errors import UserError
-from hingelab.grading import autograded, feedback, run
+from hingelab.grading import autograded, feedback, sandboxes
 from hingelab.scoring import intake
 from hingelab.scoring.sandbox.settings import Unconfined
 from tests.grading.classroom import COLUMN_SUMS, TUESDAY
@@ -116,8 +117,7 @@ def test_a_manual_grade_for_a_changed_answer_is_kept_but_must_be_confirmed(room)
 
 
 def test_late_penalties_follow_the_courses_plugin_manual_grades_and_extensions(room):
-    with open(room.root / "nbgrader_config.py", "a", encoding="utf-8") as config:
-        config.write("c.LateSubmissionPlugin.penalty_method = 'zero'\n")
+    room.configure("c.LateSubmissionPlugin.penalty_method = 'zero'")
     with open_course(room.root) as course:
         course.gradebook.update_or_create_assignment("tiny", duedate=datetime(2026, 3, 2, 12))
     room.submit("punctual", room.solved())
@@ -180,7 +180,7 @@ def test_a_lost_gradebook_is_filled_again(room):
 
 def test_without_a_working_sandbox_nothing_is_graded_unless_asked(room, monkeypatch):
     room.submit("a", room.solved())
-    monkeypatch.setattr(run, "Kernel", lambda private: Unconfined())
+    monkeypatch.setattr(sandboxes, "Kernel", lambda private: Unconfined())
     monkeypatch.chdir(room.root)
     refused = CliRunner().invoke(main, ["grade", "--jobs", "1"])
     assert refused.exit_code == 1
@@ -188,6 +188,17 @@ def test_without_a_working_sandbox_nothing_is_graded_unless_asked(room, monkeypa
     assert states(room) == {"a": ("not graded", None)}
     assert CliRunner().invoke(main, ["grade", "tiny", "--no-sandbox", "--jobs", "1"]).exit_code == 0
     assert states(room) == {"a": ("graded", 10)}
+
+
+def test_no_more_sandboxes_start_than_there_are_submissions_to_grade(room, monkeypatch):
+    started = mock.Mock(wraps=sandboxes.Sandbox)
+    monkeypatch.setattr(sandboxes, "Sandbox", started)
+    for students, expected in (("ab", 2), ("", 0), ("a", 1), ("cdef", 3)):
+        for student in students:
+            room.submit(student, room.solved(why_rows=students))
+        started.reset_mock()
+        room.grade(jobs=3)
+        assert started.call_count == expected
 
 
 def test_a_wrong_lesson_or_folder_is_one_sentence(room, monkeypatch):

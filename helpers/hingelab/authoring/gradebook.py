@@ -6,6 +6,7 @@ from nbformat import NotebookNode
 from nbgrader.api import Comment, Grade, MissingEntry, Notebook
 from nbgrader.preprocessors import SaveCells
 
+from hingelab import content
 from hingelab.keeping import KEPT, keep_copy
 
 
@@ -15,7 +16,8 @@ class SaveChangedCells(SaveCells):
             notebook = self.gradebook.find_notebook(self.notebook_id, self.assignment_id)
         except MissingEntry:
             notebook = None
-        if notebook is not None and notebook.submissions:
+        is_lesson = content.key_file(Path(self.parent.parent.coursedir.root), self.assignment_id).is_file()
+        if is_lesson and notebook is not None and notebook.submissions:
             self._remove_old_cells(notebook)
             self._add_new_cells(notebook)
         super()._create_notebook(nb)

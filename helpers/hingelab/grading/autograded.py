@@ -11,7 +11,6 @@ import msgspec
 from hingelab.checks import render
 from hingelab.checks.records import Record
 from hingelab.grading.assignment import Assignment
-from hingelab.grading.inert import verbatim
 from hingelab.keeping import write_whole
 from hingelab.scoring.intake import SIDECARS
 from hingelab.scoring.score import Result
@@ -46,7 +45,7 @@ def write(assignment: Assignment, student: str, graded: Receipt) -> None:
     cells = [_filled(cell, graded.result, assignment.written) for cell in assignment.notebook["cells"]]
     notes = [f"Needs review: {cause}" for cause in graded.result.causes] + graded.result.repairs
     if notes:
-        source = verbatim("\n".join(notes))
+        source = _verbatim("\n".join(notes))
         cells.insert(0, {"cell_type": "markdown", "id": "grading-notes", "metadata": {}, "source": source})
     metadata = assignment.notebook["metadata"] | {"hingelab_receipt": graded}
     path = assignment.autograded(student)
@@ -60,8 +59,7 @@ def copy_sidecars(submitted: Path, folder: Path) -> None:
         if source.is_file() and not source.is_symlink():
             content = source.read_bytes()
             if not copy.exists() or copy.read_bytes() != content:
-                folder.mkdir(parents=True, exist_ok=True)
-                copy.write_bytes(content)  # if this is cut short, the next run sees the difference
+                write_whole(copy, content)  # stock nbgrader leaves its copy read-only
 
 
 def _filled(cell: dict[str, Any], result: Result, written: list[str]) -> dict[str, Any]:
@@ -71,8 +69,14 @@ def _filled(cell: dict[str, Any], result: Result, written: list[str]) -> dict[st
     if name in result.verdicts:
         return _with_text(cell, render.text(result.verdicts[name]))
     if answer := result.answers.get(name):
-        return cell | {"source": answer if cell["cell_type"] == "code" else verbatim(answer)}
+        return cell | {"source": answer if cell["cell_type"] == "code" else _verbatim(answer)}
     return cell
+
+
+def _verbatim(text: str) -> str:
+    """Markdown that shows `text` as typed. As one line of HTML, it meets no Markdown or MathJax rule."""
+    escaped = "".join(c if c.isalnum() or c in " .," else f"&#{ord(c)};" for c in text)
+    return f'<pre style="white-space:pre-wrap;word-break:normal;font-family:inherit;margin:0">{escaped}</pre>'
 
 
 def _with_text(cell: dict[str, Any], text: str) -> dict[str, Any]:

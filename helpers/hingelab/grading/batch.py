@@ -6,14 +6,17 @@ from contextlib import closing
 from itertools import islice
 from queue import SimpleQueue
 
+from sqlalchemy.exc import OperationalError
 from tqdm import tqdm
 
+from hingelab.errors import UserError
 from hingelab.grading import autograded, recording
 from hingelab.grading.assignment import Assignment
 from hingelab.grading.feedback import Feedback
 from hingelab.grading.ledger import Ledger
 from hingelab.grading.recording import Graded
 from hingelab.grading.report import Report
+from hingelab.grading.sandboxes import Sandboxes
 from hingelab.grading.standing import standings, why_stale
 from hingelab.scoring import intake
 from hingelab.scoring.sandbox.client import Sandbox
@@ -22,18 +25,26 @@ from hingelab.scoring.score import score
 _PER_COMMIT = 10
 
 
-def grade(assignment: Assignment, sandboxes: list[Sandbox], force: bool = False) -> Report:
-    """The caller holds the course's lock, and has proved the sandboxes."""
-    ledger = Ledger(assignment)
-    waiting = [student for student in assignment.students() if force or _is_due(assignment, ledger, student)]
+def grade(assignment: Assignment, students: list[str], sandboxes: Sandboxes, force: bool = False) -> Report:
+    """Brings these students' scores and pages up to date. The caller holds the course's lock."""
+    try:
+        ledger = Ledger(assignment)
+        waiting = [student for student in students if force or _is_due(assignment, ledger, student)]
+        if waiting:
+            _record(assignment, ledger, waiting, sandboxes.proved(len(waiting)))
+        return _publish(assignment, ledger, set(waiting))
+    except OperationalError as error:
+        raise UserError(f"The gradebook cannot be written ({error.orig}); run this again to go on.") from None
+
+
+def _record(assignment: Assignment, ledger: Ledger, students: list[str], sandboxes: list[Sandbox]) -> None:
     with (
-        closing(_results(assignment, waiting, sandboxes)) as results,
-        tqdm(total=len(waiting), desc=assignment.name, unit=" submissions", leave=False, disable=None) as progress,
+        closing(_results(assignment, students, sandboxes)) as results,
+        tqdm(total=len(students), desc=assignment.name, unit=" submissions", leave=False, disable=None) as progress,
     ):
         while batch := list(islice(results, _PER_COMMIT)):
             recording.save(assignment, ledger, batch)
             progress.update(len(batch))
-    return _publish(assignment, ledger, set(waiting))
 
 
 def _is_due(assignment: Assignment, ledger: Ledger, student: str) -> bool:
@@ -68,7 +79,7 @@ def _publish(assignment: Assignment, ledger: Ledger, regraded: set[str]) -> Repo
     feedback, report = Feedback(assignment), Report(assignment, regraded)
     for standing in standings(assignment):
         report.add(standing)
-        if standing.entry and standing.result:
+        if standing.entry:
             if standing.late_penalty != (standing.entry.late_penalty or 0.0):
                 ledger.set_late_penalty(standing.entry, standing.late_penalty or None)
                 ledger.commit()

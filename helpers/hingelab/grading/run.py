@@ -1,19 +1,14 @@
-"""One run of `hingelab grade`: takes the course's lock, starts and proves the sandboxes, and grades each lesson."""
+"""One run of `hingelab grade`: takes the course's lock, and grades each lesson."""
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from hingelab import content
-from hingelab.errors import UserError
-from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.proof import prove
-from hingelab.scoring.sandbox.settings import Kernel, Limits, Unconfined
-
-_MOST_SANDBOXES = 16  # more would only wait for the one process that judges and records
+from hingelab.grading.sandboxes import Sandboxes
+from hingelab.scoring.sandbox.settings import Limits
 
 
 def grade_course(
@@ -28,35 +23,30 @@ def grade_course(
 ) -> None:
     """Grades `lesson`, or every lesson that has submissions."""
     root = root.resolve()
-    isolation = Kernel([str(root)]) if sandboxed else Unconfined()
-    with ExitStack() as stack:
-        sandboxes = [stack.enter_context(Sandbox(isolation, limits)) for _ in range(jobs or _cores())]
-        # The sandboxes warm up while nbgrader is imported.
-        from sqlalchemy.exc import OperationalError
-
+    with Sandboxes(root, sandboxed, jobs, limits) as sandboxes:
+        sandboxes.start(_surely_waiting(root, lesson, force))  # they warm up while nbgrader is imported
         from hingelab.authoring.nbgrader_api import open_course
         from hingelab.grading import batch
         from hingelab.grading.assignment import Assignment, lessons_of
 
-        course = stack.enter_context(open_course(root))
-        names = [content.find_lesson(lesson, lessons_of(course))] if lesson else lessons_of(course)
-        stack.enter_context(alone(root, say))
-        if sandboxed:
-            for sandbox in sandboxes:
-                prove(sandbox, root / "private")
-        assignments = [assignment for name in names if (assignment := Assignment(course, name)).students()]
-        if not assignments:
-            say("There is nothing to grade: bring submissions in with `hingelab collect` or `nbgrader collect`.")
-        for assignment in assignments:
-            try:
-                say(batch.grade(assignment, sandboxes, force).summary())
-            except OperationalError as error:
-                raise UserError(f"The gradebook cannot be written ({error.orig}); run this again to go on.") from None
+        with open_course(root) as course, alone(root, say):
+            names = [content.find_lesson(lesson, lessons_of(course))] if lesson else lessons_of(course)
+            assignments = [assignment for name in names if (assignment := Assignment(course, name)).students()]
+            if not assignments:
+                say("There is nothing to grade: bring submissions in with `hingelab collect` or `nbgrader collect`.")
+            for assignment in assignments:
+                say(batch.grade(assignment, assignment.students(), sandboxes, force).summary())
 
 
-def _cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_SANDBOXES)
+def _surely_waiting(root: Path, lesson: str | None, force: bool) -> int:
+    """How many submissions must be graded, as far as the names of nbgrader's usual folders tell."""
+    submitted, autograded = root / "submitted", root / "autograded"
+    prefix = lesson.zfill(2) if lesson else ""
+    return sum(
+        force or not (autograded / folder.relative_to(submitted)).exists()
+        for folder in submitted.glob("*/*")
+        if folder.name.startswith(prefix) and content.key_file(root, folder.name).exists()
+    )
 
 
 @contextmanager
