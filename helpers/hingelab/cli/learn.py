@@ -81,10 +81,13 @@ def update(lesson: str | None, place: Path | None) -> None:
         names = [name for name in folder.lessons(place) if folder.outdated(place, name)]
     for name in names:
         old, new = (records.load(content.checks_file(where, name)) for where in (place, content.NOTEBOOKS))
+        unknown_edition = folder.revision_of(place, name) not in (old.revision, new.revision, None)
         carried = carry.carry(place / f"{name}.ipynb", old, folder.installed(name), new)
         kept = folder.replace(place, name, carried.notebook)
         click.echo(f"Updated {name}. Answers carried over: {carried.answers}. The old notebook is kept as {kept}")
-        if carried.to_look_at:
+        if unknown_edition:
+            click.echo("  The old notebook's checks were lost, so see for yourself whether any task has changed.")
+        elif carried.to_look_at:
             click.echo(f"  These have changed or gone, so look at them again: {', '.join(carried.to_look_at)}")
     if not names:
         click.echo("Every lesson is up to date.")

@@ -1,12 +1,13 @@
 """Puts lessons into a learner's folder. Nothing here replaces a notebook without keeping a copy."""
 
+import json
 from collections.abc import Callable
 from pathlib import Path
 
 from hingelab import content
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, keep_copy, write_whole
+from hingelab.keeping import KEPT, keep_copy, write_together
 
 
 def usual() -> Path:
@@ -39,7 +40,7 @@ def fill(folder: Path, edition: Callable[[str], bytes] = installed) -> list[str]
             _write(folder, name, edition(name))
             added.append(name)
         elif not content.checks_file(folder, name).exists():
-            _write_checks(folder, name)
+            write_together(_checks(folder, name))
     return added
 
 
@@ -56,12 +57,22 @@ def replace(folder: Path, name: str, notebook: bytes) -> Path | None:
 
 
 def outdated(folder: Path, name: str) -> bool:
-    """Whether the installed lesson is another revision of this one."""
+    """Whether the installed lesson is another revision than this one's check data or its notebook."""
     paths = [content.checks_file(place, name) for place in (folder, content.NOTEBOOKS)]
-    if not paths[1].exists() or paths[0].read_bytes() == paths[1].read_bytes():
+    if not paths[1].exists():
         return False
-    own, new = map(records.load, paths)
-    return own.edition == new.edition and own.revision != new.revision
+    new = records.load(paths[1])
+    own = new if paths[0].read_bytes() == paths[1].read_bytes() else records.load(paths[0])
+    return own.edition == new.edition and bool({own.revision, revision_of(folder, name)} - {new.revision, None})
+
+
+def revision_of(folder: Path, name: str) -> str | None:
+    """The revision that a self-study notebook was made from, unless an editor has dropped that."""
+    try:
+        made = json.loads((folder / f"{name}.ipynb").read_bytes())["metadata"]["hingelab"]
+        return None if made["course"] else str(made["revision"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def _editions(folder: Path, name: str) -> set[str]:
@@ -72,9 +83,10 @@ def _editions(folder: Path, name: str) -> set[str]:
 
 
 def _write(folder: Path, name: str, notebook: bytes) -> None:
-    _write_checks(folder, name)
-    write_whole(folder / f"{name}.ipynb", notebook)
+    """The file that tells the next run that there is work to do changes last: a missing notebook, or old check data."""
+    path, checks = folder / f"{name}.ipynb", _checks(folder, name)
+    write_together({path: notebook} | checks if path.exists() else checks | {path: notebook})
 
 
-def _write_checks(folder: Path, name: str) -> None:
-    write_whole(content.checks_file(folder, name), content.checks_file(content.NOTEBOOKS, name).read_bytes())
+def _checks(folder: Path, name: str) -> dict[Path, bytes]:
+    return {content.checks_file(folder, name): content.checks_file(content.NOTEBOOKS, name).read_bytes()}
