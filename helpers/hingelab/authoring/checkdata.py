@@ -6,6 +6,7 @@ import inspect
 import math
 import pkgutil
 import re
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -13,13 +14,18 @@ import numpy as np
 from msgspec.structs import replace
 
 from hingelab.authoring import spec
+from hingelab.authoring.replays import Recorder
 from hingelab.authoring.source import MODEL_ANSWER, Cell, Source
-from hingelab.checks import judge, records, runner, values
+from hingelab.checks import judge, records, runner, standins, values
 from hingelab.checks.records import Case, Edition, Exercise, LessonData, Mistake, Option, Question, Task, Written
 from hingelab.checks.trials import trials_of
 from hingelab.errors import UserError
 
 HIDDEN_DRAWS = 2  # runs of each case generator
+ONLY_DATA = (
+    f"use numbers, strings and arrays of up to {values.MAX_ELEMENTS:,} entries, alone or in tuples, lists and dicts, "
+    "and give a function as input with `Code`."
+)
 
 
 def derive(source: Source, seed: int | None = None) -> LessonData:
@@ -41,6 +47,8 @@ def derive(source: Source, seed: int | None = None) -> LessonData:
             if cell.kind == "check":
                 data.items.append(_exercise(source, cell, seed))
                 _verify(source, cell, data)
+                if seed is not None:
+                    _record_replays(source, cell, data)
             elif cell.kind == "question":
                 data.items.append(_question(cell, _rng(seed or 0, cell.name, "question")))
             elif cell.kind == "predict":
@@ -58,13 +66,13 @@ def derive(source: Source, seed: int | None = None) -> LessonData:
 
 
 def released(key: LessonData) -> LessonData:
-    """What a course's students get: no hidden case, and nothing that tells which answer to a question is right."""
+    """What a course's students get: no hidden case, no solution, and nothing that tells a question's answer."""
 
     def public(item: records.Item) -> records.Item:
         if isinstance(item, Question):
             options = [] if item.kind == "number" else [Option(option.text) for option in item.options]
             return replace(item, options=options, answer="", why="")
-        return replace(item, hidden=[]) if isinstance(item, Exercise) else item
+        return replace(item, hidden=[], private_solution="") if isinstance(item, Exercise) else item
 
     return replace(key, edition="course", items=list(map(public, key.items)))
 
@@ -86,8 +94,11 @@ def _exercise(source: Source, cell: Cell, seed: int | None) -> Exercise:
         raise UserError("give this exercise a case, with `ex.example(...)` or `@ex.cases`.")
     visible.sort(key=lambda inputs: values.size(list(inputs.values())))
     cases = _solve(ex, visible)
+    if all(case.expected is None for case in cases):
+        raise UserError("the solution returns nothing, and a check judges only what is returned; return the result.")
     if ex.returns and not all(len(values.decode(case.expected)) == len(ex.returns) for case in cases):
         raise UserError(f"the solution must return the {len(ex.returns)} things that `returns` names.")
+    code = without_solution_marks(source.answer(cell.name).text)
     task = Task(cell.name, [case.inputs for case in cases], supplied=ex.given)
     return Exercise(
         cell.name,
@@ -107,7 +118,8 @@ def _exercise(source: Source, cell: Cell, seed: int | None) -> Exercise:
         integers=ex.integers,
         goal=source.code_of(ex.judged_by, "goal") if ex.judged_by else "",
         probe=ex.probe,
-        solution=without_solution_marks(source.answer(cell.name).text) if seed is None else "",
+        solution=code if seed is None else "",
+        private_solution="" if seed is None or ex.library else code,
     )
 
 
@@ -127,6 +139,9 @@ def _solve(ex: spec.Exercise, drawn: Iterable[dict[str, Any]]) -> list[Case]:
         encoded = {name: values.encode(value) for name, value in ordered.arguments.items()}
         with np.errstate(all="ignore"):
             cases.append(Case(encoded, values.encode(ex.solution(*runner.arguments_of(encoded).values()))))
+        for what, value in (("an input", list(encoded.values())), ("the solution's result", cases[-1].expected)):
+            if flaw := values.flaw(value):
+                raise UserError(f"{what} holds {flaw}, which a check cannot compare; {ONLY_DATA}")
     return cases
 
 
@@ -163,6 +178,44 @@ def _verify(source: Source, cell: Cell, data: LessonData) -> None:
         if len(trials) < len(exercise.cases) or all(trial.right or trial.outcome.error for trial in trials):
             problem = f'the mistake "{known.name}" must finish, and return a wrong result on some visible case.'
             raise source.error(known.function.__code__.co_firstlineno, problem)
+    rng = np.random.default_rng(0)
+    guesses = [
+        [records.Outcome(values.encode(_guess(values.decode(case.expected), scale, rng))) for case in exercise.cases]
+        for scale in (0, 1, -1, 1000, -1000)
+    ]
+    wrong = guesses + [mistake.outcomes for mistake in exercise.mistakes if exercise.goal]
+    if all(trial.right_value for outcomes in wrong for trial in trials_of(exercise, exercise.cases, outcomes)):
+        if ex.judged_by:
+            problem = "any result meets this goal; have it return a sentence that says what a wrong one lacks."
+            raise source.error(ex.judged_by.__code__.co_firstlineno, problem)
+        raise UserError("any result of the right shape would pass; add a case, or lower the tolerance.")
+
+
+def _guess(expected: Any, scale: float, rng: np.random.Generator) -> Any:
+    """A result of the expected form, filled with random numbers between 0 and `scale`."""
+    if isinstance(expected, dict):
+        return {key: _guess(entry, scale, rng) for key, entry in expected.items()}
+    if isinstance(expected, list | tuple):
+        return [_guess(entry, scale, rng) for entry in expected]
+    return scale * rng.random(np.shape(expected))
+
+
+def _record_replays(source: Source, cell: Cell, data: LessonData) -> None:
+    """Runs the right and the known wrong answers on the visible cases, and keeps what earlier solutions give them."""
+    ex, exercise = cell.value, data.items[-1]
+    assert isinstance(exercise, Exercise)
+    task = runner.task_for(data, exercise, "visible")
+    recorders: dict[str, Any] = {name: Recorder(source.namespace[name]) for name in task.replays}
+    if not recorders:
+        return
+    stand_ins = standins.with_aliases(recorders, source.namespace)
+    for function in [ex.solution, *ex.right_answers, *(known.function for known in ex.mistakes)]:
+        with standins.supplying(function, stand_ins, source.namespace) as recorded:
+            probe = exercise.probe if function is ex.solution else None
+            observe(source, replace(task, replays={}, probe=probe), recorded)
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        replays = {name: recorder.finish() for name, recorder in recorders.items()}
+    exercise.replays = {name: replay for name, replay in replays.items() if replay.results}
 
 
 def _question(cell: Cell, rng: np.random.Generator) -> Question:
@@ -175,6 +228,8 @@ def _question(cell: Cell, rng: np.random.Generator) -> Question:
     if isinstance(asked, spec.Number):
         if math.isnan(asked.answer):
             raise UserError("the answer is NaN.")
+        if not 0 <= asked.tolerance < math.inf:
+            raise UserError("the tolerance must be a finite number, 0 or more.")
         wrong = [Option(f"{value:.10g}", _flow(why)) for value, why in asked.wrong]
         return replace(
             question, answer=f"{asked.answer:.10g}", why=_flow(asked.why), options=wrong, tolerance=asked.tolerance

@@ -3,20 +3,25 @@
 import logging
 import re
 import secrets
-import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 from nbgrader.converters.base import NbGraderException
+from sqlalchemy.exc import OperationalError
 
 from hingelab import content
+from hingelab.activation import put_commands_on_path
 from hingelab.authoring import checkdata, generated, notebook, source
 from hingelab.authoring.nbgrader_api import CONFIG, Course, is_course, open_course
+from hingelab.authoring.rehearsal import rehearse
 from hingelab.authoring.study import sources_in
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, write_whole
+from hingelab.keeping import KEPT, draft_of, remove_drafts, write_whole, writing_together
 
 CONFIG_TEXT = """\
 from hingelab.authoring.nbgrader_api import configure
@@ -41,32 +46,65 @@ def create(path: Path, lessons: Sequence[str] | None = None, seed: int | None = 
     if not is_course(path):
         write_whole(path / "private" / "seed", b"%d\n" % (secrets.randbits(128) if seed is None else seed))
         course_id = re.sub(r"[^A-Za-z0-9-]+", "_", path.resolve().name).strip("_") or "hingelab"
+        _create_gradebook(path / "gradebook.db", course_id)
         write_whole(path / CONFIG, CONFIG_TEXT.format(course_id=course_id).encode())
     for lesson in chosen:
         if not (path / "lessons" / lesson.name).exists():
-            shutil.copyfile(lesson, path / "lessons" / lesson.name)
-    missing = [lesson.stem for lesson in chosen if not (path / "release" / lesson.stem).is_dir()]
+            write_whole(path / "lessons" / lesson.name, lesson.read_bytes())
+    missing = [lesson.stem for lesson in chosen if not _notebook(path, "release", lesson.stem).is_file()]
     return build(path, missing) if missing else ["The course already has these lessons."]
 
 
 def build(path: Path, wanted: Sequence[str] = ()) -> list[str]:
     """`lessons/` -> `private/`, `source/`, `release/` and the gradebook. Returns a line for each thing done."""
     report = []
-    with open_course(path) as course:
+    with _gradebook_errors(), open_course(path) as course:
         seed = _seed(course.root)
         # Every source is read before anything is written, so that a mistake in one leaves the course as it was.
         lessons = [source.read(file) for file in sources_in(course.root / "lessons", wanted)]
-        for lesson, key in [(lesson, checkdata.derive(lesson, seed)) for lesson in lessons]:
-            master, release = (course.root / step / lesson.name for step in ("source", "release"))
-            for folder in (master, release):
-                kept = course.root / KEPT / folder.parent.name
-                report += generated.keep_if_edited(folder / f"{lesson.name}.ipynb", kept)
-            write_whole(content.key_file(course.root, lesson.name), records.dump(key))
-            write_whole(content.checks_file(master, lesson.name), records.dump(checkdata.released(key)))
-            write_whole(master / f"{lesson.name}.ipynb", notebook.dump(notebook.solved(lesson, key)))
-            report += _release(course, lesson.name)
-            report.append(f"Built {lesson.name}: {records.total_points(key.items):g} points")
+        keys = [checkdata.derive(lesson, seed) for lesson in lessons]
+        for lesson, key in zip(lessons, keys, strict=True):
+            rehearse(lesson, key, [course.root / step / lesson.name for step in ("release", "source")])
+        for lesson, key in zip(lessons, keys, strict=True):
+            report += _write(course, lesson, key)
     return report
+
+
+def _write(course: Course, lesson: source.Source, key: records.LessonData) -> list[str]:
+    """The released notebook goes first and comes back last, so a lesson that has one is whole."""
+    report = []
+    master, release = (_notebook(course.root, step, lesson.name) for step in ("source", "release"))
+    for path in (master, release):
+        remove_drafts(path.parent)  # or they would be handed out
+        report += generated.keep_if_edited(path, course.root / KEPT / path.parents[1].name)
+    files = {
+        content.key_file(course.root, lesson.name): records.dump(key),
+        content.checks_file(master.parent, lesson.name): records.dump(checkdata.released(key)),
+        master: notebook.dump(notebook.solved(lesson, key)),
+    }
+    with writing_together(files):
+        release.unlink(missing_ok=True)
+    return [*report, *_release(course, lesson.name), f"Built {lesson.name}: {records.total_points(key.items):g} points"]
+
+
+def _notebook(root: Path, step: str, name: str) -> Path:
+    return root / step / name / f"{name}.ipynb"
+
+
+def _create_gradebook(path: Path, course_id: str) -> None:
+    """nbgrader makes one table by table, and takes a gradebook with any table for a finished one."""
+    if not path.exists():
+        put_commands_on_path()  # nbgrader runs `alembic`
+        with _gradebook_errors(), draft_of(path) as draft:
+            Gradebook(f"sqlite:///{draft}", course_id).close()
+
+
+@contextmanager
+def _gradebook_errors() -> Iterator[None]:
+    try:
+        yield
+    except OperationalError as error:
+        raise UserError(f"The gradebook could not be written ({error.orig}); make room, and run this again.") from None
 
 
 def _seed(root: Path) -> int:
@@ -82,8 +120,17 @@ class _Warnings(logging.Handler):
         self.lines: list[str] = []
 
     def emit(self, record: logging.LogRecord) -> None:
-        if not record.getMessage().startswith("Removing existing"):  # which is what we asked for
-            self.lines.append(record.getMessage())
+        # nbgrader logs a failure's whole traceback, whose last line says what happened.
+        message = record.getMessage().strip()
+        self.lines.append(message.rpartition("\n")[2] if message.startswith("Traceback") else message)
+
+
+class _GenerateWhole(GenerateAssignment):
+    """nbgrader's step, except that the notebook is written whole or not at all."""
+
+    def write_single_notebook(self, output: str, resources: Any) -> None:
+        name = resources["unique_key"]
+        write_whole(Path(self._format_dest(name, "."), f"{name}.ipynb"), output.encode())
 
 
 def _release(course: Course, name: str) -> list[str]:
@@ -93,7 +140,9 @@ def _release(course: Course, name: str) -> list[str]:
     # Naming the notebook makes nbgrader replace that file alone, not the whole folder.
     course.coursedir.assignment_id = course.coursedir.notebook_id = name
     try:
-        GenerateAssignment(coursedir=course.coursedir, config=course.config, log=log, force=True).start()
+        _GenerateWhole(coursedir=course.coursedir, config=course.config, log=log, force=True).start()
     except NbGraderException:
-        raise UserError("\n".join([f"nbgrader could not release {name}:", *warnings.lines])) from None
+        raise UserError(
+            "\n".join([f"nbgrader could not release {name}:", *warnings.lines, "Then build it again."])
+        ) from None
     return warnings.lines

@@ -35,9 +35,7 @@ class ClearAnswers(ClearSolutions):
 
 def solved(source: Source, data: LessonData) -> NotebookNode:
     """What nbgrader calls the source version."""
-    cells = [made for cell in source.cells for made in _expand(cell, source, data)]
-    cells.insert(1, _markdown(_overview(data), "overview"))
-    cells += [_markdown("## Your score", "score-title"), _code("lesson.score()", "score")]
+    cells = [made for _, made in _layout(source, data)]
     repeats: Counter[str] = Counter()
     for made in cells:
         repeats[made.id] += 1
@@ -52,6 +50,11 @@ def solved(source: Source, data: LessonData) -> NotebookNode:
     return notebook
 
 
+def origins(source: Source, data: LessonData) -> list[Cell]:
+    """For each cell of the notebook, the cell of the source that it comes from."""
+    return [cell for cell, _ in _layout(source, data)]
+
+
 def unsolved(notebook: NotebookNode) -> NotebookNode:
     """The student edition of a solved notebook, made by the steps that make a course's release."""
     notebook = copy.deepcopy(notebook)
@@ -62,6 +65,14 @@ def unsolved(notebook: NotebookNode) -> NotebookNode:
 
 def dump(notebook: NotebookNode) -> bytes:
     return (nbformat.writes(notebook) + "\n").encode()
+
+
+def _layout(source: Source, data: LessonData) -> list[tuple[Cell, NotebookNode]]:
+    cells = [(cell, made) for cell in source.cells for made in _expand(cell, source, data)]
+    cells.insert(1, (source.cells[0], _markdown(_overview(data), "overview")))
+    # The score's cell fails only if `lesson`, which the setup cell made, has been lost.
+    setup = next(cell for cell in source.cells if cell.kind == "setup")
+    return [*cells, (setup, _markdown("## Your score", "score-title")), (setup, _code("lesson.score()", "score"))]
 
 
 def _expand(cell: Cell, source: Source, data: LessonData) -> Iterator[NotebookNode]:

@@ -29,6 +29,7 @@ class Cell:
     kind: str  # "markdown", "code", a role or a marker
     text: str
     line: int  # of its `# %%`
+    first_line: int = 0  # of its text
     name: str = ""
     points: float = 0
     value: Any = None  # what a check, question or predict cell defined
@@ -82,7 +83,7 @@ class Source:
             yield
         except SyntaxError as error:
             raise self.error(error.lineno or cell.line, error.msg) from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if str(error).startswith(f"{self.path}:"):
                 raise
             lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(self.path)]
@@ -127,7 +128,8 @@ def _cells(source: Source) -> Iterator[Cell]:
 
 def _cell(source: Source, parsed: Any, line: int) -> Cell:
     marks = {key: value for key, value in parsed.metadata.items() if key not in ("cell_marker", "lines_to_next_cell")}
-    cell = Cell(parsed.cell_type, parsed.source.rstrip(), line)
+    text, below = parsed.source.rstrip(), source.text.split("\n", line)[-1]
+    cell = Cell(parsed.cell_type, text, line, line + 1 + below[: max(below.find(text), 0)].count("\n"))
     match parsed.cell_type, marks:
         case "code" | "markdown", _ if not marks:
             pass
@@ -189,9 +191,7 @@ def _leak(cell: Cell) -> str:
 
 def _run(source: Source, cell: Cell) -> None:
     # Padding gives every line the number that it has in the file.
-    body = "\n".join(source.text.splitlines()[cell.line :])
-    padding = cell.line + body[: max(body.find(cell.text), 0)].count("\n")
-    code = compile("\n" * padding + cell.text, str(source.path), "exec")
+    code = compile("\n" * (cell.first_line - 1) + cell.text, str(source.path), "exec")
     if cell.kind in ("code", "dataset"):
         return
     exec(code, source.namespace)

@@ -1,6 +1,7 @@
 """What a lesson source imports to describe its exercises and questions. docs/authoring.md is the manual."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
@@ -51,8 +52,8 @@ class Exercise:
     probe: Probe | None = field(default=None, init=False)
 
     def example(self, **inputs: Any) -> None:
-        """A visible case small enough to follow by hand. Lists become arrays."""
-        self.examples.append({name: np.array(v) if isinstance(v, list) else v for name, v in inputs.items()})
+        """A visible case small enough to follow by hand. Lists become arrays, as do lists of numbers in a dict."""
+        self.examples.append({name: _with_arrays(value) for name, value in inputs.items()})
 
     def cases(self, generator: Cases) -> None:
         """Decorates `generator(rng)`, which yields the inputs of visible cases and of a course's hidden ones."""
@@ -81,6 +82,17 @@ class Exercise:
     def equivalent(self, mutation: str, reason: str) -> None:
         """Records why a mutation of the solution that passes every case is right too."""
         self.equivalents[mutation] = reason
+
+
+def _with_arrays(value: Any, kinds: str = "biufU") -> Any:
+    if isinstance(value, dict):
+        return {key: _with_arrays(entry, "biuf") for key, entry in value.items()}
+    if not isinstance(value, list):
+        return value
+    with suppress(ValueError):  # entries of unequal shape
+        if (array := np.array(value)).dtype.kind in kinds:
+            return array
+    return [_with_arrays(entry, kinds) for entry in value]
 
 
 def yes(text: str, why: str) -> Option:

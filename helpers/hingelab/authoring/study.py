@@ -5,9 +5,10 @@ from pathlib import Path
 
 from hingelab import content
 from hingelab.authoring import checkdata, generated, notebook, source
+from hingelab.authoring.rehearsal import rehearse
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, write_whole
+from hingelab.keeping import KEPT, write_together
 
 
 def sources_in(folder: Path, wanted: Sequence[str] = ()) -> list[Path]:
@@ -19,14 +20,16 @@ def sources_in(folder: Path, wanted: Sequence[str] = ()) -> list[Path]:
 
 
 def build(notebooks: Path, wanted: Sequence[str] = ()) -> Iterator[str]:
-    """Yields a line for each thing done."""
-    for path in sources_in(notebooks / "source", wanted):
-        lesson = source.read(path)
-        data = checkdata.derive(lesson)
+    """Yields a line for each thing done. Nothing is written until every source is sound."""
+    lessons = [source.read(path) for path in sources_in(notebooks / "source", wanted)]
+    derived = [(lesson, checkdata.derive(lesson)) for lesson in lessons]
+    for lesson, data in derived:
+        rehearse(lesson, data)
+    for lesson, data in derived:
         target = notebooks / f"{lesson.name}.ipynb"
         yield from generated.keep_if_edited(target, notebooks / KEPT)
-        write_whole(content.checks_file(notebooks, lesson.name), records.dump(data))
-        write_whole(target, notebook.dump(notebook.unsolved(notebook.solved(lesson, data))))
+        unsolved = notebook.dump(notebook.unsolved(notebook.solved(lesson, data)))
+        write_together({target: unsolved, content.checks_file(notebooks, lesson.name): records.dump(data)})
         yield f"Built {target}"
 
 

@@ -1,4 +1,4 @@
-"""Whether a result is the expected one. Lists count as arrays, and float32 precision is enough."""
+"""Whether a result is the expected one. Lists count as arrays, keys may come in any order, and float32 will do."""
 
 from typing import Any
 
@@ -14,6 +14,14 @@ def as_array(value: Any) -> np.ndarray | None:
     if array.dtype.kind in "biuf":
         return array.astype(float)
     return array if array.dtype.kind == "U" else None
+
+
+def as_arrays(value: Any) -> Any:
+    """Like `as_array`, but a dict, or a list that makes no array, keeps its form and has its entries converted."""
+    if isinstance(value, dict):
+        return {key: as_arrays(entry) for key, entry in value.items()}
+    array = as_array(value)
+    return list(map(as_arrays, value)) if array is None and isinstance(value, list | tuple) else array
 
 
 def parts(value: Any, expected: Any) -> list[Any] | None:
@@ -32,6 +40,9 @@ def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray
 
 
 def same(value: Any, expected: Any, tolerance: float) -> bool:
+    if isinstance(expected, dict):
+        alike = isinstance(value, dict) and value.keys() == expected.keys()
+        return alike and all(same(value[key], expected[key], tolerance) for key in expected)
     if isinstance(expected, list | tuple):
         entries = parts(value, expected)
         return entries is not None and all(same(*pair, tolerance) for pair in zip(entries, expected, strict=True))
@@ -43,13 +54,13 @@ def same(value: Any, expected: Any, tolerance: float) -> bool:
 
 def finite(value: Any) -> bool:
     """Whether a value is data without NaN or infinity."""
-    if isinstance(value, list | tuple):
-        return all(map(finite, value))
+    if isinstance(value, list | tuple | dict):
+        return all(map(finite, value.values() if isinstance(value, dict) else value))
     array = as_array(value)
     return array is not None and (array.dtype.kind == "U" or bool(np.isfinite(array).all()))
 
 
 def holds_floats(value: Any) -> bool:
-    if isinstance(value, list | tuple):
-        return any(map(holds_floats, value))
+    if isinstance(value, list | tuple | dict):
+        return any(map(holds_floats, value.values() if isinstance(value, dict) else value))
     return np.asarray(value).dtype.kind == "f" and np.size(value) > 0

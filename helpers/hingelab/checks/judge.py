@@ -47,6 +47,11 @@ def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> 
     verdict.state = "wrong"
     visible = trials_of(exercise, exercise.cases, seen.outcomes)
     hidden = trials_of(exercise, exercise.hidden, seen.outcomes[len(exercise.cases) :])
+    # `runner.task_for` repeats the visible cases after the hidden ones, if only there it can supply earlier solutions.
+    cases = len(exercise.cases + exercise.hidden)
+    again = trials_of(exercise, exercise.cases, seen.outcomes[cases:])
+    if len(again) == len(exercise.cases) and all(trial.right for trial in again):
+        visible = again
     if seen.shortcut:
         # The name comes from the submission's process, which has seen the hidden inputs.
         package = next((name for name in ("scipy", "sklearn") if seen.shortcut.startswith(name)), "hingelab")
@@ -55,7 +60,7 @@ def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> 
         verdict.mistake = "calls a ready-made version"
     elif wrong := [trial for trial in visible if not trial.right]:
         _explain(exercise, visible, wrong, seen, verdict)
-    elif len(seen.outcomes) != len(exercise.cases + exercise.hidden) or not all(trial.right for trial in hidden):
+    elif len(seen.outcomes) < cases or not all(trial.right for trial in hidden):
         verdict.seen = "It passes the cases in the notebook, but not new ones of the same kind."
         verdict.advice = "Does it rely on particular sizes or values?"
         verdict.mistake = "fails on hidden cases"
@@ -74,7 +79,12 @@ def _explain(exercise: Exercise, trials: list[Trial], wrong: list[Trial], seen: 
         verdict.advice += (
             f" It reads {names} from the notebook, but each case brings its own data and sizes as arguments."
         )
-        verdict.advice = verdict.advice.strip()
+    if not mistake and seen.relied_on:
+        names = ", ".join(f"`{values.clip(name, 40)}`" for name in seen.relied_on[:4])
+        verdict.advice += (
+            f" This check had to run your own {names}, so the fault may lie there: get that to pass first."
+        )
+    verdict.advice = verdict.advice.strip()
 
 
 def _judge_growth(probe: Probe, growth: Growth, verdict: Verdict) -> Verdict:

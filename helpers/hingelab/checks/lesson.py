@@ -6,17 +6,19 @@ import pkgutil
 import sys
 from collections import Counter
 from collections.abc import Callable, MappingView
-from contextlib import suppress
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from hingelab import content
-from hingelab.checks import judge, questions, records, render, runner, values
+from hingelab.checks import judge, questions, records, render, runner, standins, values
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
 from hingelab.checks.scorecard import ScoreCard
+from hingelab.checks.waiting import Skipper, Waiting
 from hingelab.checks.watch import inside_a_check
 from hingelab.errors import UserError
 
@@ -34,6 +36,7 @@ class Lesson:
         self._folder = Path.cwd()
         self._runner = os.environ.get("NBGRADER_EXECUTION", "")
         self._hints_given: Counter[str] = Counter()
+        self._skipper: Skipper | None = None
 
     def check(self, name: str, part: str = "") -> None:
         """Says whether an answer is not tried, not yet right, or right."""
@@ -85,24 +88,32 @@ class Lesson:
             _note([f"{verdict.seen} {outcome}", *verdict.notes])
 
     def yours(self, name: str) -> Callable[..., Any]:
-        """The learner's function once it passes its check, and hingelab's until then."""
+        """The learner's function once it passes its check, and a stand-in until then."""
         exercise = self._find(name, Exercise)
-        if inside_a_check():  # called by an answer, whose check uses the library's functions anyway
-            return pkgutil.resolve_name(exercise.library)
-        if any(verdict.state != "right" for verdict in self._verdicts(exercise)):
-            _note([f"Using hingelab's `{name}` until yours passes. Run this cell again when it does."])
-            return pkgutil.resolve_name(exercise.library)
+        if inside_a_check():  # called by an answer, whose check has put stand-ins in place
+            return pkgutil.resolve_name(exercise.library) if exercise.library else self._namespace[name]
+        if not self._passes(exercise):
+            if exercise.library or exercise.solution:
+                _note([f"Using hingelab's `{name}` until yours passes. Run this cell again when it does."])
+            return self._stand_in(exercise)
         _note([f"Using your `{name}`."])
         function = self._namespace[name]
-        supplied = runner.with_aliases(runner.task_for(self._data, exercise).supplied, self._namespace)
+        task = runner.task_for(self._data, exercise, "visible")
+        earlier = [self._find(other, Exercise) for other in task.replays]
+        waiting = {other.name: self._stand_in(other) for other in earlier if not self._passes(other)}
+        supplied = standins.with_aliases(waiting | standins.exact(task, self._namespace), self._namespace)
         model = values.decode(exercise.cases[0].expected)
 
         @functools.wraps(function)
         def call(*args: Any, **kwargs: Any) -> Any:
-            # As in the check: with the library's earlier functions and, if that raises, with the learner's own.
-            with suppress(Exception), runner.supplying(function, supplied, self._namespace) as independent:
-                return _shaped_like(independent(*args, **kwargs), model)
-            return _shaped_like(function(*args, **kwargs), model)
+            # As in the check: with stand-ins for earlier functions and, if that raises, with the learner's own.
+            try:
+                with standins.supplying(function, supplied, self._namespace) as independent:
+                    return _shaped_like(independent(*args, **kwargs), model)
+            except Waiting:
+                raise
+            except Exception:
+                return _shaped_like(function(*args, **kwargs), model)
 
         return call
 
@@ -137,6 +148,27 @@ class Lesson:
         seen = runner.observe(runner.task_for(self._data, item), self._namespace)
         return judge.verdicts(item, seen, edition or self._data.edition)
 
+    def _passes(self, exercise: Exercise) -> bool:
+        return all(verdict.state == "right" for verdict in self._verdicts(exercise))
+
+    def _stand_in(self, exercise: Exercise) -> Callable[..., Any]:
+        """The library's function, the solution in self-study, or else one that makes the calling cell wait."""
+        name = exercise.name
+        if exercise.library:
+            return pkgutil.resolve_name(exercise.library)
+        if exercise.solution:
+            earlier = standins.exact(runner.task_for(self._data, exercise), self._namespace)
+            return standins.solved({name: exercise.solution}, self._namespace | earlier)[name]
+        if self._skipper is None and (shell := get_ipython()):
+            self._skipper = Skipper(shell, lambda reason: _note([reason]))
+
+        def wait(*args: Any, **kwargs: Any) -> Any:
+            if inside_a_check() and self._namespace.get(name, wait) is not wait:
+                return self._namespace[name](*args, **kwargs)
+            raise Waiting(f"This cell needs your `{name}`. Once that passes its check, run the cells from there again.")
+
+        return wait
+
     def _solution_offer(self, name: str) -> str:
         offer = f'To see the solution, run `lesson.solution("{name}")` in a new cell.'
         return offer if self._data.edition == "study" else ""
@@ -144,13 +176,18 @@ class Lesson:
 
 def _shaped_like(result: Any, model: Any) -> Any:
     """A right answer may be a list where the lesson goes on to need an array."""
+    if isinstance(model, dict) and isinstance(result, dict):
+        return {key: _shaped_like(entry, model.get(key)) for key, entry in result.items()}
+    if result is None:
+        return None
     if isinstance(model, tuple):
-        return tuple(map(_shaped_like, result, model))
-    if isinstance(model, list):
-        return [_shaped_like(entry, model[0]) for entry in result]
+        return tuple(map(_shaped_like, result, chain(model, repeat(None))))
+    if isinstance(model, list) and model:
+        return list(map(_shaped_like, result, chain(model, repeat(model[-1]))))
     if isinstance(model, np.ndarray):
         array = np.asarray(list(cast(Any, result)) if isinstance(result, MappingView) else result)
-        return array.astype(model.dtype) if model.dtype.kind == "i" or array.dtype == bool else array
+        whole = model.dtype.kind == "i" and array.dtype.kind in "iuf" and np.array_equal(array, np.round(array))
+        return array.astype(model.dtype) if whole or array.dtype == bool else array
     return result
 
 

@@ -2,8 +2,8 @@
 
     LessonData --runner.task_for--> Task --runner.observe--> Observation --judge.verdicts--> Verdict
 
-A Task holds inputs only and an Observation holds plain data only, so the middle step can run in a sandbox. Every record
-converts to and from JSON with `msgspec`, which also validates it.
+A Task holds no expected result and an Observation only plain data, so the middle step can run in a sandbox. Every
+record converts to and from JSON with `msgspec`, which also validates it.
 """
 
 from pathlib import Path
@@ -55,6 +55,13 @@ class Probe(Record):
     megabytes: float | None = None
 
 
+class Replay(Record):
+    """What an earlier exercise's solution returns on the calls that a later exercise's visible cases lead to."""
+
+    parameters: dict[str, str] = {}  # each with the `standins.digest` of its default
+    results: dict[str, Value] = {}  # by `standins.call_key`
+
+
 class Exercise(Record, tag="exercise"):
     name: str
     points: float
@@ -71,6 +78,8 @@ class Exercise(Record, tag="exercise"):
     goal: str = ""  # source of `goal(result, **inputs)`, which judges an open-ended answer
     probe: Probe | None = None
     solution: str = ""  # study only
+    private_solution: str = ""  # key only: stands in for an exercise that has no `library`
+    replays: dict[str, Replay] = {}  # in a course: for the earlier exercises that have no `library`
 
 
 class Option(Record):
@@ -135,6 +144,8 @@ class Task(Record):
     shortcuts: list[str] = []
     probe: Probe | None = None
     probe_call: int = 0
+    solutions: dict[str, str] = {}  # the code that stands in for earlier exercises with no library function
+    replays: dict[str, Replay] = {}  # or, where that code must stay secret, its results
 
 
 class Growth(Record):
@@ -152,6 +163,7 @@ class Observation(Record):
     shortcut: str = ""  # the ready-made function that it called
     notebook_data: list[str] = []  # variables of the notebook that it reads
     growth: Growth | None = None
+    relied_on: list[str] = []  # the learner's own earlier functions that ran, since nothing could stand in
 
 
 class Verdict(Record):

@@ -4,20 +4,30 @@ import dis
 import inspect
 import io
 import linecache
-import pkgutil
 import traceback
 import tracemalloc
 import warnings
-from collections.abc import Callable, Container, Iterator
-from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from functools import partial
+from collections.abc import Callable, Container
+from contextlib import redirect_stderr, redirect_stdout
 from types import CodeType, FunctionType
 from typing import Any, Literal
 
 import numpy as np
 
-from hingelab.checks import values
-from hingelab.checks.records import Exercise, Growth, LessonData, Observation, Outcome, Probe, Question, Task, Value
+from hingelab.checks import standins, values
+from hingelab.checks.records import (
+    Exercise,
+    Growth,
+    LessonData,
+    Observation,
+    Outcome,
+    Probe,
+    Question,
+    Replay,
+    Task,
+    Value,
+)
+from hingelab.checks.standins import Namespace
 from hingelab.checks.watch import TooManySteps, Watch
 
 ENDLESS = "stopped: too many steps"
@@ -25,28 +35,38 @@ INTERRUPTED = "stopped: interrupted"
 UNWRITTEN = "NotImplementedError"
 CUT_OFF = (ENDLESS, INTERRUPTED, UNWRITTEN)  # after these, no further case is tried
 
-Namespace = dict[str, Any]
 Part = Literal["all", "visible", "hidden", "probe"]
 
 
 def task_for(lesson: LessonData, item: Exercise | Question, part: Part = "all") -> Task:
     """What to run for an item: all of it, or only its visible cases, its hidden cases or its enlarged input.
 
-    Only the tasks "all" and "hidden" hold anything that comes from a hidden case.
+    Only "visible" holds nothing secret, so only its texts may be shown to a student. The others may hold hidden cases
+    and earlier solutions. The outcomes of "visible" followed by those of "hidden" are judged as those of "all" are.
     """
     if isinstance(item, Question):
         return Task(item.name)
-    earlier = lesson.items[: [other.name for other in lesson.items].index(item.name)]
-    libraries = {other.name: other.library for other in earlier if isinstance(other, Exercise) and other.library}
+    before = lesson.items[: [other.name for other in lesson.items].index(item.name)]
+    earlier = [other for other in before if isinstance(other, Exercise)]
+    known = {one.name: one.solution or one.private_solution * (part != "visible") for one in earlier if not one.library}
+    solutions = {name: code for name, code in known.items() if code}
     # Hidden cases come last, so that nothing an answer remembers of them can reach a visible case's message.
-    cases = {"all": item.cases + item.hidden, "visible": item.cases, "hidden": item.hidden, "probe": item.cases[-1:]}
+    cases = {
+        "all": item.cases + item.hidden,
+        "visible": item.cases,
+        # A visible case that failed for want of an earlier solution has a second chance here.
+        "hidden": item.hidden + item.cases * bool(solutions),
+        "probe": item.cases[-1:],
+    }
     return Task(
         item.name,
         calls=[case.inputs for case in cases[part]],
-        supplied=libraries | item.given,
+        supplied={other.name: other.library for other in earlier if other.library} | item.given,
         shortcuts=[*item.shortcuts, item.library, item.name],
         probe=item.probe if part in ("all", "probe") else None,
         probe_call=0 if part == "probe" else len(item.cases) - 1,
+        solutions=solutions,
+        replays={name: item.replays.get(name, Replay()) for name in known if name not in solutions},
     )
 
 
@@ -58,56 +78,30 @@ def observe(task: Task, namespace: Namespace) -> Observation:
         return Observation([Outcome(values.encode(answer))])
     if not callable(answer):
         return Observation(failure=f"`{task.name}` is no longer a function: another cell has reused its name.")
-    supplied = with_aliases(task.supplied, namespace)
+    exact = standins.exact(task, namespace)
+    relied_on: set[str] = set()
+    replayed = {
+        name: standins.replaying(name, one, namespace.get(name), relied_on) for name, one in task.replays.items()
+    }
+    supplied = standins.with_aliases(replayed | exact, namespace)
     read = _variables_read(answer, namespace, supplied)
     if widget := next((name for name in read if type(read[name]).__module__.startswith("hingelab.widgets")), None):
         return Observation(
             failure=f"It reads the widget `{widget}`, which is not saved with the notebook. Paste the numbers instead."
         )
 
-    libraries = [inspect.unwrap(pkgutil.resolve_name(path)) for path in task.supplied.values()]
-    watch = Watch(namespace, task.shortcuts, {library.__code__ for library in libraries})
+    allowed = [inspect.unwrap(function) for function in (*exact.values(), standins.recall)]
+    watch = Watch(namespace, task.shortcuts, {one.__code__ for one in allowed if hasattr(one, "__code__")})
     seen = Observation(notebook_data=[name for name in read if name not in supplied and _is_data(read[name])])
-    with supplying(answer, supplied, namespace) as independent:
+    with standins.supplying(answer, supplied, namespace) as independent:
         seen.outcomes, seen.growth = _run(independent, task, watch)
     # The answer may rely on what the learner's own, equally right, earlier function does: other parameters, a dtype.
     if _raised(seen.outcomes) and (independent is not answer or read.keys() & supplied.keys()):
         outcomes, growth = _run(answer, task, watch)
         if not any(outcome.error for outcome in outcomes):
             seen.outcomes, seen.growth = outcomes, growth
-    seen.shortcut = watch.shortcut
+    seen.shortcut, seen.relied_on = watch.shortcut, sorted(relied_on)
     return seen
-
-
-@contextmanager
-def supplying(answer: Any, supplied: dict[str, str], namespace: Namespace) -> Iterator[Callable[..., Any]]:
-    """The answer with the library's functions in place of earlier exercises, so that a mistake there costs nothing."""
-    own = {name: namespace[name] for name in supplied if name in namespace}
-    namespace.update({name: pkgutil.resolve_name(path) for name, path in supplied.items()})
-    try:
-        yield _with_supplied_defaults(answer, supplied, namespace)
-    finally:
-        for name in supplied:
-            namespace.pop(name, None)
-        namespace.update(own)
-
-
-def with_aliases(supplied: dict[str, str], namespace: Namespace) -> dict[str, str]:
-    """Also the other names of the earlier functions, as after `hinge = margins`."""
-    paths = {id(namespace[name]): path for name, path in supplied.items() if callable(namespace.get(name))}
-    return {name: paths[id(value)] for name, value in namespace.items() if id(value) in paths} | supplied
-
-
-def _with_supplied_defaults(answer: Any, supplied: dict[str, str], namespace: Namespace) -> Callable[..., Any]:
-    """In `def svm_loss(scores, y, hinge=margins)`, the earlier function is bound before `supplying` can replace it."""
-    if not isinstance(answer, FunctionType):
-        return answer
-    defaults = {
-        name: pkgutil.resolve_name(supplied[parameter.default.__name__])
-        for name, parameter in inspect.signature(answer, follow_wrapped=False).parameters.items()
-        if getattr(parameter.default, "__globals__", None) is namespace and parameter.default.__name__ in supplied
-    }
-    return partial(answer, **defaults) if defaults else answer
 
 
 def _run(answer: Callable[..., Any], task: Task, watch: Watch) -> tuple[list[Outcome], Growth | None]:
@@ -136,11 +130,7 @@ class _Printed(io.StringIO):
 
 
 def arguments_of(inputs: dict[str, Value]) -> Namespace:
-    decoded = {name: values.decode(value) for name, value in inputs.items()}
-    return {
-        name: eval(value.source, {"np": np}) if isinstance(value, values.Code) else value
-        for name, value in decoded.items()
-    }
+    return {name: values.decode(value, lambda source: eval(source, {"np": np})) for name, value in inputs.items()}
 
 
 def _call(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Outcome:

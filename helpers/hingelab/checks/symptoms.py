@@ -1,6 +1,7 @@
 """Describes a wrong result without knowing the exercise: what kind of thing it is, and how it differs."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from textwrap import indent
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 
 from hingelab.checks import compare, patterns, runner, values
 from hingelab.checks.trials import Trial
+
+Results = list[tuple[Trial, Any, Any]]  # each trial, with what it got and what was expected
 
 # What NumPy's and Python's commonest complaints mean. Each pattern is sought in the error and the learner's line.
 ERRORS = {
@@ -63,12 +66,13 @@ def describe(trial: Trial, trials: list[Trial]) -> Symptom:
         return Symptom(
             "returns nothing", "Your function returns nothing.", "Does every path through it end in `return`?"
         )
-    well_formed = not trial.exercise.returns or compare.parts(trial.got, trial.expected)
+    unpacked = trial.exercise.returns and not isinstance(trial.expected, dict)
+    well_formed = not unpacked or compare.parts(trial.got, trial.expected)
     if trial.exercise.goal and well_formed and compare.finite(trial.got):
         return Symptom("goal not met", trial.unmet_goal)
     if isinstance(trial.expected, list | tuple):
         return _wrong_part(trial, trials)
-    return _wrong_array("Your result", trial, [(other, other.got, other.expected) for other in trials])
+    return _wrong_entry("Your result", "result", trial, [(other, other.got, other.expected) for other in trials])
 
 
 def example(trial: Trial) -> str:
@@ -112,15 +116,51 @@ def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
         return Symptom("wrong order", f"The values are right, but the order should be `({', '.join(names)})`.")
     right = [compare.same(*pair, trial.exercise.tolerance) for pair in zip(entries, trial.expected, strict=True)]
     at = right.index(False) if False in right else 0
-    results = [
-        (other, found[at], other.expected[at])
-        for other in trials
-        if (found := compare.parts(other.got, other.expected)) and at < len(found)
-    ]
-    return _wrong_array(f"Your `{names[at]}`" if names else f"Entry {at} of your result", trial, results)
+    results = _entries([(other, other.got, other.expected) for other in trials], at)
+    subject, path = (f"Your `{names[at]}`", names[at]) if names else (f"Entry {at} of your result", f"result[{at}]")
+    return _wrong_entry(subject, path, trial, results)
 
 
-def _wrong_array(subject: str, trial: Trial, results: list[tuple[Trial, Any, Any]]) -> Symptom:
+def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Symptom:
+    """Follows dicts and uneven lists down to the first array that differs. `path` is the way there, as code."""
+    value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
+    if compare.as_array(wanted) is not None:
+        return _wrong_array(subject, trial, results)
+    if isinstance(wanted, dict):
+        if not isinstance(value, dict):
+            return Symptom("wrong form", f"{subject} should be a dict, with {_keys(wanted)}.")
+        if missing := [key for key in wanted if key not in value]:
+            return Symptom("wrong keys", f"{subject} lacks {_keys(missing)}.")
+        if extra := [key for key in value if key not in wanted]:
+            return Symptom("wrong keys", f"{subject} should not have {_keys(extra)}.")
+    elif not isinstance(wanted, list | tuple):
+        return Symptom("wrong value", f"{subject} is not the expected one.")
+    elif compare.parts(value, wanted) is None:
+        return Symptom("wrong form", f"{subject} should be a list of length {len(wanted)}.")
+    for key in wanted if isinstance(wanted, dict) else range(len(wanted)):
+        if not compare.same(value[key], wanted[key], trial.exercise.tolerance):
+            path += f"[{values.show(key)}]"
+            return _wrong_entry(f"Your `{path}`", path, trial, _entries(results, key))
+    return Symptom("wrong value", f"{subject} is not the expected one.")
+
+
+def _entries(results: Results, key: Any) -> Results:
+    """One entry of each result that has it."""
+
+    def has(value: Any, wanted: Any) -> bool:
+        if isinstance(wanted, dict):
+            return isinstance(value, dict) and key in value and key in wanted
+        return isinstance(wanted, list | tuple) and key in range(len(compare.parts(value, wanted) or []))
+
+    return [(trial, value[key], wanted[key]) for trial, value, wanted in results if has(value, wanted)]
+
+
+def _keys(keys: Collection[Any]) -> str:
+    named = ", ".join(f"`{values.clip(values.show(key), 40)}`" for key in list(keys)[:8])
+    return f"the key{'s' * (len(keys) > 1)} {named}" if keys else "no keys"
+
+
+def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
     value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
     got, expected, tolerance = compare.as_array(value), compare.as_array(wanted), trial.exercise.tolerance
     if got is None or expected is None or got.dtype.kind != expected.dtype.kind:

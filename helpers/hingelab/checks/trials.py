@@ -57,14 +57,14 @@ class Trial:
         """What an open-ended answer still lacks, in its lesson's words."""
         scope: dict[str, Any] = {"np": np, "hingelab": hingelab}
         exec(self.exercise.goal, scope)
-        if self.exercise.returns:
-            result: Any = [compare.as_array(part) for part in compare.parts(self.got, self.expected) or []]
+        if self.exercise.returns and not isinstance(self.expected, dict):
+            result: Any = [compare.as_arrays(part) for part in compare.parts(self.got, self.expected) or []]
         else:
-            result = compare.as_array(self.got)
+            result = compare.as_arrays(self.got)
         try:
             with np.errstate(all="ignore"):
                 return scope["goal"](result, **self.inputs) or ""
-        except (ValueError, TypeError, IndexError, AttributeError):
+        except (ValueError, TypeError, LookupError, AttributeError):
             return "Your result does not have the form that the exercise describes."
 
 

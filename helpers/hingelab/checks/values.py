@@ -1,12 +1,12 @@
 """Python values as plain JSON, and back.
 
 Encoding copies the numbers out of a learner's result, so an object with a generous `==` never meets a comparison.
-Decoding never runs code.
+Decoding runs no code unless it is asked to.
 """
 
 import math
 from collections import deque
-from collections.abc import MappingView
+from collections.abc import Callable, Mapping, MappingView
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -17,7 +17,8 @@ import numpy as np
 from hingelab.checks.records import Value
 
 MAX_ELEMENTS = 20_000  # in one array or list: far above any case's result
-MAX_DEPTH = 5
+MAX_DEPTH = 8
+MAX_TEXT = 300
 DTYPES = {
     "bool",
     "str",
@@ -39,7 +40,7 @@ class Other:
     description: str
 
 
-def clip(text: str, limit: int = 300) -> str:
+def clip(text: str, limit: int = MAX_TEXT) -> str:
     """Short, valid Unicode."""
     return text[:limit].encode(errors="replace").decode() + ("…" if len(text) > limit else "")
 
@@ -61,11 +62,13 @@ def encode(value: Any, depth: int = 0) -> Value:
         return {"code": value.source}
     if isinstance(value, MappingView | deque):
         value = list(cast(Any, value))
-    if isinstance(value, list | tuple | range | set | dict) and depth < MAX_DEPTH:
+    if isinstance(value, list | tuple | range | set | Mapping) and depth < MAX_DEPTH:
         if len(value) > MAX_ELEMENTS:
             return {"other": f"a list of {len(value):,} entries"}
-        entries = [encode(entry, depth + 1) for entry in (value.items() if isinstance(value, dict) else value)]
-        kind = next((kind.__name__ for kind in (tuple, set, dict) if isinstance(value, kind)), None)
+        if isinstance(value, Mapping):
+            return {"dict": [encode(pair, depth) for pair in value.items()]}
+        entries = [encode(entry, depth + 1) for entry in value]
+        kind = next((kind.__name__ for kind in (tuple, set) if isinstance(value, kind)), None)
         return {kind: entries} if kind else entries
     if hasattr(value, "__array__") and depth < MAX_DEPTH:  # such as a pandas Series
         return _encode_array(np.asarray(value), depth)
@@ -91,22 +94,32 @@ def _encode_array(array: np.ndarray, depth: int) -> Value:
     return {"dtype": dtype, "shape": list(array.shape), "data": data}
 
 
-def decode(value: Value) -> Any:
+def flaw(value: Value) -> str:
+    """What an encoded value holds that encoding could not keep, or nothing."""
+    if isinstance(value, dict):
+        return value.get("other") or flaw(list(value.values()) if "code" not in value else None)
+    if isinstance(value, list):
+        return next(filter(None, map(flaw, value)), "")
+    return f"a text of over {MAX_TEXT} characters" if isinstance(value, str) and len(value) > MAX_TEXT else ""
+
+
+def decode(value: Value, code: Callable[[str], Any] = Code) -> Any:
+    """`code` makes what a function's source becomes."""
     match value:
         case list():
-            return [decode(entry) for entry in value]
+            return [decode(entry, code) for entry in value]
         case {"dtype": dtype, "shape": shape, "data": data} if dtype in DTYPES:
             return np.array(decode(data), dtype).reshape(shape)
         case {"tuple": entries}:
-            return tuple(decode(entries))
+            return tuple(decode(entries, code))
         case {"set": entries}:
             return set(decode(entries))
         case {"dict": entries}:
-            return dict(decode(entries))
+            return dict(decode(entries, code))
         case {"float": text}:
             return float(text)
         case {"code": str(source)}:
-            return Code(source)
+            return code(source)
         case dict():
             return Other(clip(str(value["other"]), 80))
         case str():
@@ -116,8 +129,8 @@ def decode(value: Value) -> Any:
 
 def size(value: Any) -> int:
     """How many numbers a reader has to take in."""
-    if isinstance(value, list | tuple):
-        return sum(map(size, value))
+    if isinstance(value, list | tuple | dict):
+        return sum(map(size, value.values() if isinstance(value, dict) else value))
     return value.size if isinstance(value, np.ndarray) else 1
 
 
@@ -129,6 +142,10 @@ def show(value: Any) -> str:
     if isinstance(value, list | tuple):
         inner = clip(", ".join(show(entry) for entry in value[:40]), 1000)
         return f"[{inner}]" if isinstance(value, list) else f"({inner})"
+    if isinstance(value, dict):
+        entries = [(f"{show(key)}: ", show(entry)) for key, entry in list(value.items())[:40]]
+        lines = ",\n".join(key + entry.replace("\n", "\n" + " " * len(key)) for key, entry in entries)
+        return "{" + clip(lines, 1500).replace("\n", "\n ") + "}"
     if isinstance(value, Code):
         return value.source
     if isinstance(value, Other):

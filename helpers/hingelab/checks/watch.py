@@ -39,7 +39,7 @@ def inside_a_check() -> bool:
 class Watch:
     namespace: dict[str, Any]
     shortcuts: list[str]
-    allowed: Collection[CodeType]  # the library's versions of earlier exercises
+    allowed: Collection[CodeType]  # what stands in for earlier exercises
     lines: int = 0
     calls: int = 0
     shortcut: str = ""
