@@ -104,7 +104,8 @@ def _gradebook_errors() -> Iterator[None]:
     try:
         yield
     except OperationalError as error:
-        raise UserError(f"The gradebook could not be written ({error.orig}); make room, and run this again.") from None
+        remedy = "free some disk space or close what is using it, and run this again"
+        raise UserError(f"The gradebook could not be written ({error.orig}); {remedy}.") from None
 
 
 def _seed(root: Path) -> int:
