@@ -2,6 +2,8 @@
 
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 import sys
@@ -23,11 +25,51 @@ from hingelab.grading.assignment import Assignment
 from hingelab.grading.platforms import sample
 
 LESSON = "04_svm_loss"
-CLASS, LARGE_CLASS, STOCK_SAMPLE = 100, 1000, 5
+CLASS, LARGE_CLASS, STOCK_SAMPLE = 250, 1000, 10
+
+
+SCRATCH = [
+    "A = np.arange({n}).reshape(1, -1)\nprint(A.shape, A.max(axis=1))",
+    "scores = np.array([[3.2, 5.1, -1.7], [1.3, 4.9, {n}.0]])\ny = np.array([0, 1])\nmargins(scores, y)",
+    "def helper(x):\n    return np.maximum(0, x + {n})\n\nhelper(np.linspace(-99, 99, 5))",
+    "for i in range({n}):\n    print(i, np.random.rand())",
+    "print(scores - {n})",
+    "np.maximum?\n# try {n} next",
+    "print(not_defined_yet, {n})",
+    "import matplotlib.pyplot as plt\nplt.plot(np.maximum(0, 1 - np.arange(-{n}, 9)))\nplt.show()",
+]
+
+
+def make_messy(notebook: dict[str, Any], rng: random.Random) -> None:
+    """Adds one to four scratch cells, changes a number in one or two demonstrations, and makes the predictions."""
+    cells = notebook["cells"]
+    unlabelled = [cell for cell in cells if cell["cell_type"] == "code" and "nbgrader" not in cell["metadata"]]
+    for cell in unlabelled:
+        cell["source"] = re.sub(r'^(\w+) = ""', r'\1 = "A"', "".join(cell["source"]))
+    number = re.compile(r"(?<=[\[ (])\d+\.\d+|(?<=:)500|(?<=rng\()\d")
+    for cell in rng.sample(
+        [cell for cell in unlabelled[1:] if number.search(cell["source"]) and "None" not in cell["source"]],
+        rng.randint(1, 2),
+    ):
+        cell["source"] = number.sub(
+            lambda found: f"{found[0]}{rng.randrange(10)}" if found[0] != "500" else f"{rng.randrange(100, 900)}",
+            cell["source"],
+            count=1,
+        )
+    for index in range(rng.randint(1, 4)):
+        source = rng.choice(SCRATCH).format(n=rng.randint(2, 40))
+        scratch = {
+            "cell_type": "code",
+            "id": f"scratch-{index}",
+            "metadata": {},
+            "outputs": [],
+            "execution_count": None,
+        }
+        cells.insert(rng.randrange(8, len(cells)), scratch | {"source": source})
 
 
 def hand_in(root: Path, lesson: str, students: int, outputs: dict[str, Any] | None = None) -> None:
-    """Different notebooks, with known mistakes and some blanks. `outputs`, by cell id, are saved in each."""
+    """Different, messy notebooks, with known mistakes and some blanks. `outputs`, by cell id, are saved in each."""
     with open_course(root) as course:
         assignment = Assignment(course, lesson)
         for number, content in enumerate(sample.notebooks(assignment, students)):
@@ -35,6 +77,7 @@ def hand_in(root: Path, lesson: str, students: int, outputs: dict[str, Any] | No
             for cell in notebook["cells"]:
                 if outputs and cell["id"] in outputs:
                     cell["outputs"] = outputs[cell["id"]]
+            make_messy(notebook, random.Random(number))
             folder = assignment.submitted(f"student{number:04}")
             folder.mkdir(parents=True)
             (folder / f"{lesson}.ipynb").write_text(json.dumps(notebook, indent=1), encoding="utf-8")
@@ -45,7 +88,7 @@ def outputs_of_a_run(root: Path) -> dict[str, Any]:
     """Students save their plots with their notebook, and a grader has to read past them."""
     folder = root / "source" / LESSON
     notebook = nbclient.execute(nbformat.read(folder / f"{LESSON}.ipynb", 4), cwd=str(folder))
-    return {cell.id: cell.outputs for cell in notebook.cells if cell.cell_type == "code"}
+    return {cell.id: cell.outputs for cell in notebook.cells if cell.cell_type == "code" and "_check" not in cell.id}
 
 
 def run(root: Path, *arguments: str) -> tuple[float, float]:

@@ -27,6 +27,7 @@ ALWAYS_EQUAL = """class Yes:
     def __eq__(self, other): return True
     def __sub__(self, other): return 0
 def doubled(x): return Yes()"""
+FROM_A_FILE = "k = np.loadtxt('data/k.txt')\ndef doubled(x): return k * x"
 HOARDS = "kept = []\ndef row_sums(X):\n    while True: kept.append(np.empty(10**6))"
 OWN_CHECK = "class lesson:\n    check = print\ncheck = print"
 WIDGET = "hingelab.widgets.WeightExplorer()"
@@ -59,6 +60,7 @@ SCORED = {
     "byte-order mark": (10, "byte-order", lambda r: codecs.BOM_UTF8 + bytes(r.solved())),
     "stray numpy": (10, None, lambda r: {"tiny.ipynb": doubling("import numpy.fft")(r), "numpy.py": b"1 / 0"}),
     "own module": (10, None, lambda r: {"tiny.ipynb": doubling("import mine")(r), "mine.py": b"k = 2"}),
+    "own data": (10, "a/tiny", lambda r: {"a/tiny.ipynb": r.solved(doubled=FROM_A_FILE), "a/data/k.txt": b"2"}),
     "retyped in plain cell": (10, None, lambda r: r.blank().answer(doubled=DOUBLED).add(ROW_SUMS, "row_sums_check")),
     "retyped above stub": (10, "blank row_sums", lambda r: r.blank().answer(doubled=DOUBLED).add(ROW_SUMS)),
     "turned to markdown": (10, "not a code cell", lambda r: r.solved().change("row_sums", cell_type="markdown")),
@@ -140,13 +142,19 @@ REVIEWED = {
     "number below the sign": ("holds `2.5`", lambda r: r.solved(shape_of_sums="shape_of_sums =\n2.5")),
     "quote left open": ("cannot be read", lambda r: r.solved(shape_of_sums='shape_of_sums = "B) a column')),
     "answer in words": ("cannot be read", lambda r: r.solved(shape_of_sums='shape_of_sums = "the second one"')),
-    "run magic without its file": ("module mine", doubling("k", "%run mine.py")),
+    "run magic without its file": ("needs a file", doubling("k", "%run mine.py")),
     "reads a widget": ("reads a widget", doubling("x = w.W", f"w = {WIDGET}")),
     "reads an imported widget": (
         "reads a widget",
         doubling("x = w.W", "from hingelab.widgets import WeightExplorer\nw = WeightExplorer()"),
     ),
     "missing package": ("module not_installed", doubling("not_installed.f()", "import not_installed")),
+    "changed by a missing package": (
+        "module not_installed",
+        lambda r: doubling("x = x * k[0]", "k = [0]")(r).add(
+            "import not_installed\nnot_installed.fit(k)", "doubled_check"
+        ),
+    ),
     "written cell deleted": ("why_rows is missing", lambda r: r.solved().delete("why_rows")),
 }
 

@@ -8,7 +8,8 @@ from benchmarks.grading import hand_in
 from benchmarks.stock import make_stock
 from hingelab import content
 from hingelab.authoring import course as authoring
-from hingelab.checks import records, saved
+from hingelab.checks import records
+from hingelab.scoring.intake import Release
 from hingelab.scoring.sandbox.client import Sandbox
 from hingelab.scoring.sandbox.settings import Kernel, Limits
 from hingelab.scoring.score import score
@@ -30,7 +31,7 @@ def test_each_lesson_solved_earns_everything_and_blank_earns_nothing(real, lesso
     source, release = (real.root / step / lesson / f"{lesson}.ipynb" for step in ("source", "release"))
     with Sandbox(Kernel([str(real.root)])) as sandbox:
         for path, state in ((source, "right"), (release, "untried")):
-            result = score(path, key, sandbox, saved.read(release).cells)
+            result = score(path, key, sandbox, Release.read(release))
             assert (result.undecided, result.repairs) == ({}, [])
             assert [verdict for verdict in result.verdicts.values() if verdict.state != state] == []
             assert sum(verdict.max_points for verdict in result.verdicts.values()) == records.total_points(
@@ -52,7 +53,7 @@ def test_plainly_wrong_answers_earn_nothing_and_need_no_review(real, lesson, tmp
             wrong[item.name] = f"{item.name} = {'ABCDEFGH'[[option.right for option in item.options].index(False)]!r}"
     (tmp_path / release.name).write_bytes(bytes(Notebook(release).answer(**wrong)))
     with Sandbox(Kernel()) as sandbox:
-        result = score(tmp_path / release.name, key, sandbox, saved.read(release).cells)
+        result = score(tmp_path / release.name, key, sandbox, Release.read(release))
     assert (result.undecided, result.repairs) == ({}, [])
     assert sum(map(result.points, result.verdicts)) == 0
 
@@ -66,7 +67,12 @@ def test_an_answer_may_rest_on_the_lessons_demonstrations(real, tmp_path):
     notebook.add('loss = lesson.yours("svm_loss")', before=question.name)
     (tmp_path / "a.ipynb").write_bytes(bytes(notebook.answer(**{question.name: f"{question.name} = {right}"})))
     with Sandbox(Kernel()) as sandbox:
-        assert score(tmp_path / "a.ipynb", key, sandbox).points(f"{question.name}_check") == question.points
+        assert (
+            score(
+                tmp_path / "a.ipynb", key, sandbox, Release.read(real.root / "release" / lesson / f"{lesson}.ipynb")
+            ).points(f"{question.name}_check")
+            == question.points
+        )
 
 
 def test_a_right_answer_that_is_too_slow_for_the_large_input_loses_that_part_alone(real, tmp_path):
@@ -79,7 +85,9 @@ def test_a_right_answer_that_is_too_slow_for_the_large_input_loses_that_part_alo
     slow = f"{head}\n    if scores.size > {most}: sum(range(10**15))\n{body}"
     (tmp_path / "a.ipynb").write_bytes(bytes(notebook.answer(**{exercise.name: slow})))
     with Sandbox(Kernel(), Limits(seconds=1)) as sandbox:
-        result = score(tmp_path / "a.ipynb", key, sandbox)
+        result = score(
+            tmp_path / "a.ipynb", key, sandbox, Release.read(real.root / "release" / lesson / f"{lesson}.ipynb")
+        )
     assert [result.points(cell) for cell in records.graded_cells(exercise)] == [exercise.points, 0]
 
 

@@ -12,7 +12,7 @@ from tests.grading.classroom import COLUMN_SUMS, MARKUP
 # Shows whatever inputs it can find in its process, through the message of a visible case.
 TELLTALE = """import gc
 def doubled(x):
-    raise ValueError([task.calls[-1] for task in gc.get_objects() if type(task).__name__ == "Task"])"""
+    raise ValueError([t.calls[-1] for t in gc.get_objects() if type(t).__name__ == "Task" and t.calls])"""
 REMEMBERS = "inputs = []\ndef doubled(x):\n    inputs.append(x.tolist())\n    return 2 * x"
 
 

@@ -133,7 +133,7 @@ def test_the_command(room, hingelab):
         assert {name: archive.read(name) for name in archive.namelist()} == bundle.inside("out", tree(Path("out")))
     needs = " ".join(tomllib.loads(Path("out/pyproject.toml").read_text("utf-8"))["project"]["dependencies"])
     assert all(name in needs for name in ("jupyterlab", "ipywidgets", "pillow"))
-    assert not any(name in needs for name in ("nbgrader", "jupytext", "landlock", "pytest"))
+    assert not any(name in needs for name in ("nbgrader", "jupytext", "pytest"))
     assert b"MIT" in Path("out/LICENSE").read_bytes()
 
     Path("out/my answers.ipynb").write_text("tried")

@@ -83,6 +83,17 @@ def test_progress_agrees_with_the_notebook_on_an_answer_that_uses_yours(tmp_path
     assert "in progress  2 of" in hingelab("progress", tmp_path)
 
 
+def test_progress_runs_the_notebook_with_the_files_beside_it_and_leaves_them_alone(mine):
+    mine.with_name("my_code.py").write_text("def means(X): return X.mean(axis=1)[:, None]")
+    notes = mine.with_name("notes.txt")
+    notes.write_text("mine")
+    tidy = f"import os\nos.remove('notes.txt')\nopen({str(notes)!r}, 'w')"
+    edit(mine, centre=f"import my_code\ndef centre(X):\n    return X - my_code.means(X)\n{tidy}")
+    for _ in range(2):
+        assert "2 of 4" in hingelab("progress")
+    assert notes.read_text() == "mine"
+
+
 def test_progress_survives_an_answer_that_kills_its_process(mine):
     edit(mine, centre="def centre(X):\n    import os\n    os._exit(1)", what_remains='what_remains = "b"')
     assert "1 of 4" in hingelab("progress")

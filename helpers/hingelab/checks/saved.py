@@ -20,6 +20,7 @@ class Cell:
     source: str
     grade_id: str = ""
     id: str = ""
+    shown: str = ""  # the start of its last output, as plain text
 
 
 @dataclass(frozen=True)
@@ -61,12 +62,15 @@ def _what_it_is(content: bytes) -> str:
 
 
 def _cell(number: int, cell: Any) -> Cell:
+    outputs = _get(cell, "outputs")
+    last = outputs[-1] if isinstance(outputs, list) and outputs else None
     return Cell(
         number,
         kind=_text(_get(cell, "cell_type")),
         source=_text(_get(cell, "source")).replace("\r\n", "\n").replace("\r", "\n"),
         grade_id=_text(_get(cell, "metadata", "nbgrader", "grade_id")),
         id=_text(_get(cell, "id") or _get(cell, "metadata", "id")),  # Colab keeps it in the metadata
+        shown=_text(_get(last, "data", "text/plain"))[:200],
     )
 
 

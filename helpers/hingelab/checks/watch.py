@@ -22,7 +22,7 @@ FAMILIES = ("scipy.spatial", "sklearn.preprocessing")
 STEPS = ("accuracy", "log_sum_exp", "margins", "scores", "sigmoid", "softmax", "true_scores")
 # Loading data, printing and drawing answer nothing and are no loop, whatever they call in turn.
 HARMLESS = (
-    *(f"hingelab.{part}" for part in ("content", "datasets", "lazy", "plots", "toy")),
+    *(f"hingelab.{part}" for part in ("content", "datasets", "lazy", "plots", "scoring", "toy")),
     *("numpy._core.arrayprint", "pprint", "IPython", "matplotlib"),
 )
 

@@ -47,7 +47,7 @@ def lab(ctx: click.Context, arguments: tuple[str, ...]) -> None:
 @main.command()
 @click.argument("place", metavar="[DIR]", type=FOLDER, required=False)
 def progress(place: Path | None) -> None:
-    """Show your scores so far, and what to do next. This runs the answers in your saved notebooks."""
+    """Show your scores so far, and what to do next. This runs your saved notebooks."""
     from hingelab.workspace import folder, progress
 
     click.echo(progress.as_text(progress.standings(place or folder.usual())))

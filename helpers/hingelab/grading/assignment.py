@@ -12,9 +12,9 @@ from nbgrader.utils import parse_utc
 
 from hingelab import content
 from hingelab.authoring.nbgrader_api import Course
-from hingelab.checks import records, saved
+from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.scoring.intake import TIMESTAMP
+from hingelab.scoring.intake import TIMESTAMP, Release
 
 
 def lessons_of(course: Course) -> list[str]:
@@ -38,7 +38,7 @@ class Assignment:
         if not release.is_file():
             raise UserError(f"{release} is missing; run `hingelab build`.")
         self.key = records.load(key_file)
-        self.release = saved.read(release).cells
+        self.release = Release.read(release)
         self.notebook: dict[str, Any] = json.loads(release.read_bytes())
         self.key.items += self._added_by_hand()
         self.item_of = {cell: item.name for item in self.key.items for cell in records.graded_cells(item)}

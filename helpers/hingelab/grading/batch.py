@@ -71,7 +71,7 @@ def _results(assignment: Assignment, students: list[str], sandboxes: list[Sandbo
         for finished in as_completed(pool.submit(grade_one, student) for student in students):
             yield finished.result()
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)  # closing the sandboxes ends the rest
 
 
 def _publish(assignment: Assignment, ledger: Ledger, regraded: set[str]) -> Report:

@@ -158,11 +158,11 @@ def figure(
     with matplotlib.style.context(settings, after_reset=True):
         drawing = Figure(figsize=size, dpi=DPI, layout="constrained")
         yield drawing.subplots(rows, columns, **subplots)
-        picture = Picture(_png(drawing), alt, width=round(96 * drawing.get_figwidth()))
+        picture = Picture(as_png(drawing), alt, width=round(96 * drawing.get_figwidth()))
     show(picture)
 
 
-def _png(drawing: Any) -> bytes:
+def as_png(drawing: Any) -> bytes:
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 

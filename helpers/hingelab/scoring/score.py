@@ -1,7 +1,6 @@
-"""Grades one submission against one key. It needs no course, no gradebook and no nbgrader."""
+"""Scores what a student handed in. It needs no course, no gradebook and no nbgrader."""
 
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -13,21 +12,33 @@ from hingelab.checks.records import (
     Item,
     LessonData,
     Observation,
+    Outcome,
     Question,
     Record,
     Verdict,
     Written,
     graded_cells,
 )
-from hingelab.checks.saved import Cell
 from hingelab.checks.trials import read_value
 from hingelab.scoring import intake
-from hingelab.scoring.intake import Submission
-from hingelab.scoring.observing import Observations, observe
+from hingelab.scoring.intake import Release
 from hingelab.scoring.recovery import Copy
-from hingelab.scoring.sandbox.client import STOPPED, Sandbox
+from hingelab.scoring.runs import Finding, Runs
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.sandbox.settings import Event
 
-_MISSING_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]{1,60})'")
+# Errors that may well not have happened on the student's own machine.
+_OBSTACLES = {
+    r"ModuleNotFoundError: No module named '([\w.]{1,60})'": r"needs the module \1, which is not installed here",
+    r"FileNotFoundError|File `.*` not found|\S+ not found\.": "needs a file that the grader does not have",
+    r"PermissionError": "does something that the sandbox forbids",
+    r"It reads the widget": "reads a widget, whose state a notebook does not save",
+}
+_SAVED_AS_RIGHT = re.compile(r"[\w, ]+: right\.")
+_SAVED_AS_RECORDED = re.compile(r"\w+: recorded\. You (?:answered|chose) (.*)\.")
+_PLAIN_VALUE = re.compile(r"""(?:#.*\s*)*\w+ *= *(?:["'].*["']|[-\d.]+|None)\s*(?:#.*)?""")
+
+Findings = dict[str, Finding]  # by graded cell
 
 
 class Result(Record):
@@ -51,14 +62,10 @@ class Result(Record):
         return None if self.answers.get(grade_id) else 0.0
 
 
-def score(path: Path, key: LessonData, sandbox: Sandbox, release: Sequence[Cell] = ()) -> Result:
-    """`path` is a notebook or a folder of a student's files; `release` is the notebook as it was handed out."""
+def score(path: Path, key: LessonData, sandbox: Sandbox, release: Release) -> Result:
+    """`path` is a notebook or a folder of a student's files."""
     submission = intake.take(path, key, release)
-    return _judge(submission, key, observe(submission, key, sandbox))
-
-
-def _judge(submission: Submission, key: LessonData, observed: list[Observations]) -> Result:
-    results = [_score_copy(copy, key, seen) for copy, seen in zip(submission.copies, observed, strict=True)]
+    results = [_score_copy(copy, key, sandbox) for copy in submission.copies]
     result = results[0] if results else Result()
     result.repairs = list(dict.fromkeys(submission.repairs + result.repairs))
     for copy, other in zip(submission.copies[1:], results[1:], strict=True):
@@ -69,50 +76,138 @@ def _judge(submission: Submission, key: LessonData, observed: list[Observations]
     return result
 
 
-def _score_copy(copy: Copy, key: LessonData, observations: Observations) -> Result:
-    code = {name: answer.source for name, answer in copy.answers.items() if answer.attempted or name in copy.doubts}
-    result = Result(answers=code | copy.written, repairs=list(copy.repairs))
+def _score_copy(copy: Copy, key: LessonData, sandbox: Sandbox) -> Result:
+    result = Result(answers=dict(copy.answers), repairs=list(copy.notes))
+    runs = Runs(key, sandbox, copy.files)
+    if copy.program.own:
+        found = runs.findings(copy.program.plan(key.automatic), key.automatic)
+    else:
+        verdicts = (verdict for item in key.automatic for verdict in judge.verdicts(item, Observation(), key.edition))
+        found = {verdict.grade_id: Finding(verdict) for verdict in verdicts}
+    failures = runs.failures
+    found |= _repaired(copy, key, runs, found, result)
+    # Before a person is asked, make sure that no skipped cell would have made the missing file or name.
+    if stuck := [item for item in key.automatic if _may_lack_a_skipped_cell(item, copy, found)]:
+        whole = runs.findings(copy.program.plan(stuck, skip=False), stuck)
+        found |= {cell: finding for cell, finding in whole.items() if _merit(finding) > _merit(found[cell])}
     for item in key.automatic:
-        seen = observations.get(item.name)
-        if seen is None:
-            _doubt(result, item, "The machine could not run the answers; `hingelab grade --force` tries again.")
-            continue
-        try:
-            verdicts = judge.verdicts(item, seen)
-        except Exception:  # one strange result, or a fault in an instructor's own goal, must not stop the class
-            _doubt(result, item, f"The check of {item.name} failed on this answer's result.")
-            continue
-        result.verdicts |= {verdict.grade_id: _as_feedback(verdict, seen) for verdict in verdicts}
-        if obstacle := _obstacle(item, seen):
-            _doubt(result, item, f"{item.name} {obstacle}.")
-        elif isinstance(item, Question) and (seen.failure or _may_mean_more(item, seen, verdicts[0])):
-            _doubt(result, item, f"The answer to {item.name} cannot be read. {verdicts[0].seen}")
-    for doubtful in (item for item in key.items if item.name in copy.doubts):
-        _doubt(result, doubtful, copy.doubts[doubtful.name])
+        _enter(item, copy, found, _errors_behind(item.name, copy, failures), result)
+    for written in (item for item in key.items if isinstance(item, Written) and item.name in copy.doubts):
+        _doubt(result, written, copy.doubts[written.name])
     return result
 
 
-def _as_feedback(verdict: Verdict, seen: Observation) -> Verdict:
-    """In a notebook, a blank's message says what to run next, which is no use after the deadline."""
-    return replace(verdict, seen="No answer was given.") if verdict.state == "untried" and not seen.failure else verdict
+def _repaired(copy: Copy, key: LessonData, runs: Runs, found: Findings, result: Result) -> Findings:
+    """What the mended notebook does better than the notebook as written. The repairs that helped are listed."""
+    failing = [item for item in key.automatic if any(_merit(found[cell]) < _RIGHT for cell in graded_cells(item))]
+    failing = [item for item in failing if copy.repairs.program.definitions(item.name)]
+    if not failing:
+        return {}
+    undefined = {item.name: found[f"{item.name}_check"].undefined for item in failing}
+    plan = copy.repairs.mended(runs.failures, undefined).plan(failing)
+    if plan == copy.program.plan(failing):
+        return {}
+    mended = runs.findings(plan, failing)
+    better: Findings = {}
+    for item in failing:
+        cells = [cell for cell in graded_cells(item) if _merit(mended[cell]) > _merit(found[cell])]
+        if cells and isinstance(item, Question) and _merit(found[cells[0]]) == _WRONG:
+            # Taking the better of two answers would reward giving every option.
+            result.undecided[cells[0]] = (
+                f"{item.name} is wrong at its check, but the notebook also holds a right answer."
+            )
+        elif cells:
+            better |= {cell: mended[cell] for cell in cells}
+            result.repairs += [note for name, note in copy.repairs.notes if name in ("", item.name)]
+            result.answers[item.name] = copy.code_of(item.name, copy.repairs.program.definitions(item.name)[-1])
+    return better
 
 
-def _obstacle(item: Exercise | Question, seen: Observation) -> str:
-    """What stopped an answer that may well have worked on the student's own machine."""
-    if isinstance(item, Question) and seen.failure.startswith(STOPPED):  # it may rest on a slow demonstration
-        return "is worked out by code that passes a limit of the sandbox"
-    visible = seen.outcomes[: len(item.cases)] if isinstance(item, Exercise) else []
-    errors = " ".join([seen.failure, *(outcome.error for outcome in visible)])
-    if missing := _MISSING_MODULE.search(errors):
-        return f"needs the module {missing[1]}, which is not installed here"
-    return "needs a file that the grader does not have" if "FileNotFoundError" in errors else ""
+_UNTRIED, _FAILED, _WRONG, _RIGHT = range(4)
 
 
-def _may_mean_more(question: Question, seen: Observation, verdict: Verdict) -> bool:
+def _merit(finding: Finding) -> int:
+    """A wrong result is more use to a student than an error that kept the answer from running."""
+    if finding.verdict is None or finding.verdict.state == "untried":
+        return _UNTRIED
+    if finding.verdict.state != "wrong":
+        return _RIGHT
+    return _FAILED if finding.errors or finding.verdict.mistake == UNREADABLE else _WRONG
+
+
+def _may_lack_a_skipped_cell(item: Exercise | Question, copy: Copy, found: Findings) -> bool:
+    finding = found[f"{item.name}_check"]
+    lacks = _obstacle(finding.errors) or (finding.undefined and _saved_as_right(item, f"{item.name}_check", copy))
+    return bool(lacks) and item.name in copy.answers
+
+
+def _enter(item: Exercise | Question, copy: Copy, found: Findings, errors_behind: str, result: Result) -> None:
+    """Adds an item's verdicts to the result and, where one may be unfair, the cause."""
+    name, first = item.name, found[f"{item.name}_check"]
+    # A cell can define an answer without naming it, as by `%run`. Only a blank that went wrong is still a blank.
+    untried = _merit(first) == _UNTRIED or (name not in copy.answers and bool(first.seen.failure))
+    doubt = copy.doubts.get(name, "")
+    if not untried:
+        doubt = doubt or _why_unfair(item, first, errors_behind)
+        result.answers.setdefault(name, f"# No cell defines {name} by name.")
+    elif name in copy.guesses:
+        doubt, result.answers[name] = copy.guesses[name]
+    elif name not in copy.answers and not copy.program.binds(name):
+        result.repairs.append(f"{name} is nowhere in the notebook, and counts as not tried.")
+    for cell in graded_cells(item):
+        finding = found[cell]
+        if finding.verdict:
+            blank = replace(finding.verdict, state="untried", seen="No answer was given.", mistake="")
+            result.verdicts[cell] = blank if untried else finding.verdict
+        if _merit(finding) == _RIGHT:
+            continue
+        if cause := finding.unfinished or doubt:
+            result.undecided.setdefault(cell, cause)
+        elif _saved_as_right(item, cell, copy) and not (finding.verdict and _fails_hidden_cases(first)):
+            cause = f"The saved notebook shows {name} as right, but it is not when the notebook is run from the top."
+            result.undecided.setdefault(cell, cause)
+
+
+def _fails_hidden_cases(finding: Finding) -> bool:
+    return finding.verdict is not None and finding.verdict.mistake == "fails on hidden cases"
+
+
+def _why_unfair(item: Exercise | Question, finding: Finding, errors_behind: str) -> str:
+    if obstacle := _obstacle(f"{finding.errors} {errors_behind}"):
+        return f"{item.name} {obstacle}."
+    if isinstance(item, Question) and finding.verdict and (finding.seen.failure or _may_mean_more(item, finding)):
+        return f"The answer to {item.name} cannot be read. {finding.verdict.seen}"
+    return ""
+
+
+def _errors_behind(name: str, copy: Copy, failures: dict[int, Event]) -> str:
+    """The errors of the other cells that work on an answer's helpers and data."""
+    if not failures or (last := copy.program.answer_cell(name)) is None:
+        return ""
+    behind = (copy.program.cells[at].number for at in copy.program.cells_behind(name, last) if at != last)
+    return " ".join(failures[number].error for number in behind if number in failures)
+
+
+def _obstacle(errors: str) -> str:
+    matches = ((re.search(error, errors), told) for error, told in _OBSTACLES.items())
+    return next((match.expand(told) for match, told in matches if match), "")
+
+
+def _saved_as_right(item: Exercise | Question, grade_id: str, copy: Copy) -> bool:
+    """Whether the check's saved output says so. In a course, a question's says only what the answer was."""
+    at = copy.program.check_cell(item.name, grade_id)
+    shown = "" if at is None else copy.program.cells[at].shown
+    recorded = _SAVED_AS_RECORDED.match(shown)
+    if recorded and not _PLAIN_VALUE.fullmatch(copy.answers.get(item.name, "")):  # which the student typed since
+        return judge.verdicts(item, Observation([Outcome(recorded[1])]))[0].state == "right"
+    return bool(_SAVED_AS_RIGHT.match(shown))
+
+
+def _may_mean_more(question: Question, finding: Finding) -> bool:
     """A person may make sense of `"the second one"` or `2,6`, but not of `"?"`, NaN or two letters in place of one."""
-    if verdict.mistake != UNREADABLE:
+    if not finding.verdict or finding.verdict.mistake != UNREADABLE:
         return False
-    answer = read_value(seen.outcomes[0])
+    answer = read_value(finding.seen.outcomes[0])
     if question.kind == "number":
         return isinstance(answer, str | tuple | list) and bool(re.search(r"\d|\w\w", str(answer)))
     return bool(re.search(r"\d|\w\w", re.sub(r"(?i)\b(and|or|[a-h]+)\b", "", str(answer))))
@@ -132,7 +227,7 @@ def _merge(result: Result, other: Result, key: LessonData, files: str) -> None:
     for item in key.items:
         mine, theirs = result.answers.get(item.name), other.answers.get(item.name)
         cells = graded_cells(item)
-        if not theirs or theirs == mine:
+        if not theirs or (theirs == mine and isinstance(item, Written)):
             continue
         if not mine:
             result.answers[item.name] = theirs

@@ -10,9 +10,9 @@ from nbformat import NotebookNode
 
 from hingelab import content
 from hingelab.checks import saved
-from hingelab.checks.extract import Program
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Written
 from hingelab.checks.saved import Cell
+from hingelab.scoring.repairs import Repairs
 
 NEW_CELL = {"code": nbformat.v4.new_code_cell, "markdown": nbformat.v4.new_markdown_cell}
 GENERATED = re.compile(r"setup|overview|score|score-title|\w+-prompt|\w+_check(_vectorised|_memory)?")
@@ -60,14 +60,14 @@ def carry(path: Path, old: LessonData, fresh: bytes, new: LessonData) -> Carried
 
 def _answer_cells(cells: list[Cell], lesson: LessonData) -> dict[int, str]:
     """The task that each answered cell answers, wherever the learner put it."""
-    program = Program(cells)
+    program = Repairs(cells, [], lesson.automatic + lesson.predictions).program
     found: dict[int, str] = {}
     for item in lesson.items + lesson.predictions:
         if isinstance(item, Written):
             own = [cell for cell in cells if item.name in (cell.grade_id, cell.id)]
             found |= {cell.number: item.name for cell in own[-1:] if cell.source.strip() != saved.PLACEHOLDER}
-        elif (answer := program.answer(item.name)).attempted:
-            found[answer.cell] = item.name
+        elif (at := program.answer_cell(item.name)) is not None:
+            found[program.cells[at].number] = item.name
     return found
 
 

@@ -1,21 +1,24 @@
 """Scores the notebooks in a learner's folder as they are saved, and says what to do next."""
 
-import multiprocessing
-import os
-import signal
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from hingelab import content
-from hingelab.checks import execute, judge, records, render, runner, saved
-from hingelab.checks.extract import Answer, Program
-from hingelab.checks.records import LessonData, Observation, Outcome, Task
+from hingelab.checks import records, render, saved
+from hingelab.checks.records import LessonData
 from hingelab.checks.scorecard import ScoreCard
 from hingelab.errors import UserError
+from hingelab.scoring import intake
+from hingelab.scoring.intake import Release
+from hingelab.scoring.sandbox.client import Sandbox
+from hingelab.scoring.sandbox.proof import prove
+from hingelab.scoring.sandbox.settings import Kernel, Limits, Unconfined
+from hingelab.scoring.score import score
 from hingelab.workspace import folder
-
-PATIENCE = 15  # seconds for one answer
 
 
 @dataclass
@@ -25,56 +28,41 @@ class Standing:
     points: str = ""
     next: str = ""
     outdated: bool = False
+    doubts: tuple[str, ...] = ()  # why the points may be too few
 
 
-class _Worker:
-    """Runs answers in another process, so that one which hangs or crashes cannot take the report with it."""
-
-    pool: ProcessPoolExecutor | None = None
-
-    def observe(self, task: Task, answer: Answer) -> Observation:
-        if answer.error:
-            return Observation(failure=answer.error)
-        if not answer.attempted:
-            return Observation([Outcome(error=runner.UNWRITTEN)])
-        if self.pool is None:
-            self.pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
-            self.pid = self.pool.submit(os.getpid).result()
-        try:
-            return self.pool.submit(execute.observe, task, answer.steps).result(PATIENCE)
-        except (TimeoutError, BrokenExecutor) as error:
-            if isinstance(error, TimeoutError):
-                os.kill(self.pid, signal.SIGTERM)
-            self.close()
-            return Observation(failure="It does not finish.")
-
-    def close(self) -> None:
-        if self.pool:
-            self.pool.shutdown()
-        self.pool = None
+def standings(place: Path, limits: Limits | None = None) -> list[Standing]:
+    notebooks, files = [place / f"{name}.ipynb" for name in folder.lessons(place)], intake.files_in(place)
+    with ExitStack() as stack:
+        sandbox = cache(lambda: stack.enter_context(_sandbox(limits)))  # untouched lessons need none
+        return [_standing(notebook, files, sandbox) for notebook in notebooks]
 
 
-def standings(place: Path) -> list[Standing]:
-    worker = _Worker()
-    try:
-        return [_standing(place, name, worker) for name in folder.lessons(place)]
-    finally:
-        worker.close()
+def _sandbox(limits: Limits | None) -> Sandbox:
+    """The grader's, where it works, so that a cell which writes or deletes files does not do so again unasked."""
+    sandbox = Sandbox(Kernel(), limits)
+    with suppress(UserError):
+        prove(sandbox, Path(tempfile.gettempdir()))
+        return sandbox
+    sandbox.close()
+    return Sandbox(Unconfined(), limits)
 
 
-def _standing(place: Path, name: str, worker: _Worker) -> Standing:
-    lesson = records.load(content.checks_file(place, name))
-    try:
-        program = Program(saved.read(place / f"{name}.ipynb").cells)
-    except UserError as error:
-        return Standing(lesson, "unreadable", next=str(error))
-    verdicts = []
-    for item in lesson.automatic:
-        seen = worker.observe(runner.task_for(lesson, item), program.answer(item.name))
-        verdicts += judge.verdicts(item, seen, lesson.edition)
-    card = ScoreCard(lesson, verdicts)
+def _standing(notebook: Path, files: list[Path], sandbox: Callable[[], Sandbox]) -> Standing:
+    lesson = records.load(content.checks_file(notebook.parent, notebook.stem))
+    original = content.NOTEBOOKS / notebook.name
+    if original.exists() and original.read_bytes() == notebook.read_bytes():
+        return Standing(lesson, "not started", f"0 of {records.total_points(lesson.automatic):g}")
+    release = Release(saved.read(original).cells if original.exists() else [], intake.beside(notebook, files))
+    result = score(notebook, lesson, sandbox(), release)
+    cells = [cell for item in lesson.automatic for cell in records.graded_cells(item)]
+    doubts = tuple(dict.fromkeys(result.undecided[cell] for cell in cells if cell in result.undecided))
+    outdated = folder.outdated(notebook.parent, lesson.name)
+    if not result.verdicts.keys() >= set(cells):
+        return Standing(lesson, "not scored", outdated=outdated, doubts=doubts)
+    card = ScoreCard(lesson, [result.verdicts[cell] for cell in cells])
     upcoming = card.open[0].label if card.state == "in progress" else ""
-    return Standing(lesson, card.state, card.points, upcoming, folder.outdated(place, name))
+    return Standing(lesson, card.state, card.points, upcoming, outdated, doubts)
 
 
 def next_step(found: list[Standing]) -> Standing | None:
@@ -103,6 +91,8 @@ def _advice(found: list[Standing], link: str) -> list[str]:
         lines = [f"Next: `{step.next}` in {where}." if step.next else f"Next: begin {where}."]
     else:
         lines = ["Every lesson is done."] if all(one.state == "done" for one in found) else []
+    # As code, since a doubt can quote the notebook and this may be shown as Markdown.
+    lines += [f"    {one.lesson.name}: {' '.join(doubt.split())}" for one in found for doubt in one.doubts[:3]]
     if newer := [one.lesson.name for one in found if one.outdated]:
         lines.append(f"There is a newer edition of {', '.join(newer)}. `hingelab update` carries your answers over.")
     return lines

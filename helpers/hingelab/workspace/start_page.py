@@ -6,6 +6,7 @@ from typing import Any
 
 from hingelab import content
 from hingelab.keeping import write_whole
+from hingelab.scoring.sandbox.settings import Limits
 from hingelab.workspace import progress
 
 NAME = "start.ipynb"
@@ -24,6 +25,7 @@ TIPS = """\
 - **Shift+Enter** runs a cell. After reopening a lesson, choose *Run > Run All Cells* to wake its widgets and checks.
 - Your answers are the text of your cells, so **saving the notebook saves your work**.
 - To start a lesson again, close it and run `hingelab reset 04` in *File > New > Terminal*. The old copy is kept."""
+_BEFORE_OPENING = Limits(total_seconds=15)  # a slower notebook is scored when the page's cell is run
 
 
 def show() -> None:
@@ -53,12 +55,12 @@ def refresh(folder: Path) -> None:
         return  # JupyterLab will say what is wrong with the file, and the lessons still open
 
 
-def _listing(folder: Path) -> dict[str, str]:
-    found = progress.standings(folder)
+def _listing(folder: Path, limits: Limits | None = None) -> dict[str, str]:
+    found = progress.standings(folder, limits)
     return {"text/markdown": progress.as_markdown(found), "text/plain": progress.as_text(found)}
 
 
 def _save(folder: Path, page: dict[str, Any]) -> None:
     cell = next(cell for cell in page["cells"] if cell.get("id") == "lessons")
-    cell["outputs"] = [{"output_type": "display_data", "data": _listing(folder), "metadata": {}}]
+    cell["outputs"] = [{"output_type": "display_data", "data": _listing(folder, _BEFORE_OPENING), "metadata": {}}]
     write_whole(folder / NAME, (json.dumps(page, indent=1, ensure_ascii=False) + "\n").encode())

@@ -39,7 +39,7 @@ def download(assignment: Assignment, count: int) -> Files:
 def notebooks(assignment: Assignment, count: int) -> Iterator[bytes]:
     """The first has every machine-graded answer right. The others make the lesson's known mistakes, or leave blanks."""
     lesson = source.read(assignment.course.root / "lessons" / f"{assignment.name}.py")
-    choices = {item.name: _answers(item, lesson) for item in assignment.key.automatic}
+    choices = {item.name: right_and_wrong(item, lesson) for item in assignment.key.automatic}
     for number in range(1, count + 1):
         rng = random.Random(number)
         skill = 1.0 if number == 1 else rng.uniform(0.4, 0.95)
@@ -56,7 +56,7 @@ def notebooks(assignment: Assignment, count: int) -> Iterator[bytes]:
         yield json.dumps(notebook, indent=1).encode()
 
 
-def _answers(item: Item, lesson: source.Source) -> tuple[str, list[str]]:
+def right_and_wrong(item: Item, lesson: source.Source) -> tuple[str, list[str]]:
     """The right content of an answer's cell, and wrong ones."""
     if isinstance(item, Exercise):
         # A mistake that is written in terms of the solution, or of the author's helpers, cannot stand in a notebook.

@@ -1,6 +1,6 @@
-"""Runs a student's answers in confined, limited, throw-away processes.
+"""Runs a student's notebook in confined, limited, throw-away processes.
 
-    grader (`client`, holds the key)  ->  `warden` (holds nothing, enforces limits)  ->  `child` (runs the answer)
+    grader (`client`, holds the key)  ->  `warden` (holds nothing, enforces limits)  ->  `child` (runs the `shell`)
 
 The warden starts from a fresh interpreter and never reads a job, so a child forked from it inherits no key, no seed and
 no classmate's work.

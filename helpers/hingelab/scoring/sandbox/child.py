@@ -1,34 +1,63 @@
-"""The process that runs answers: it reads its jobs, gives up its rights, runs, and hands back plain JSON."""
+"""The process that runs a notebook: it reads its job, gives up its rights, runs, and hands back plain JSON."""
 
 import os
 import sys
 import tempfile
+from contextlib import suppress
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import msgspec
 import psutil
 
-from hingelab.checks import execute
+from hingelab.checks.records import Observation
+from hingelab.scoring.sandbox import shell
 from hingelab.scoring.sandbox.readable import Readable
-from hingelab.scoring.sandbox.settings import CONFINED, JOB_FILE, RESULT_FILE, Job, Kernel, Limits, OtherUser, Settings
+from hingelab.scoring.sandbox.settings import (
+    CONFINED,
+    JOB_FILE,
+    RESULT_FILE,
+    Event,
+    Job,
+    Kernel,
+    Limits,
+    OtherUser,
+    Settings,
+)
 
 _OPEN_FILES = 32
 
 
-def run(settings: Settings, readable: Readable, folder: Path, scratch: Path) -> None:
-    jobs = msgspec.json.decode((folder / JOB_FILE).read_bytes(), type=list[Job])
-    (folder / JOB_FILE).unlink()
-    with open(folder / RESULT_FILE, "wb", buffering=0) as result:
+def run(settings: Settings, readable: Readable, folder: Path, scratch: Path, warden: Connection) -> None:
+    """Runs one job, tells the warden, and then runs a second, which the grader has written only in the meantime."""
+    with open(folder / JOB_FILE, "rb", buffering=0) as jobs, open(folder / RESULT_FILE, "wb", buffering=0) as result:
+
+        def next_job() -> Job:
+            jobs.seek(0)
+            return msgspec.msgpack.decode(jobs.read(), type=Job)
+
+        def report(event: Event) -> None:
+            line = msgspec.json.encode(event)
+            if len(line) > settings.limits.result_megabytes * 2**20:
+                line = msgspec.json.encode(Event(event.step, seen=Observation(failure="Its result was far too large.")))
+            result.write(line + b"\n")
+
         try:
-            _move_in(jobs[0], scratch)
+            job, ipython = next_job(), shell.start(folder)
+            _move_in(job, scratch)
             _limit(settings.limits)
             _confine(settings, readable, scratch)
         except Exception as error:
             result.write(str(error).encode())
         else:
             result.write(CONFINED)
-            result.write(msgspec.json.encode([execute.observe(job.task, job.steps) for job in jobs]))
-    os._exit(0)  # without waiting for the answer's threads or exit handlers
+            shell.seed_everything()
+            ipython.run_job(job, report)
+            report(Event(len(job.steps)))
+            warden.send_bytes(b"")
+            warden.recv_bytes()
+            ipython.run_job(next_job(), report)
+    os._exit(0)  # without waiting for the notebook's threads or exit handlers
 
 
 def _move_in(job: Job, scratch: Path) -> None:
@@ -38,8 +67,10 @@ def _move_in(job: Job, scratch: Path) -> None:
     os.chdir(scratch)
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"], str(scratch)))
     tempfile.tempdir = str(scratch)
-    for name, source in job.modules.items():
-        (scratch / name).write_text(source, encoding="utf-8")
+    for name, data in job.files.items():
+        with suppress(OSError):  # a name that this system cannot hold
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            (scratch / name).write_bytes(data)
     sys.path.append(str(scratch))  # last, so that a stray numpy.py hides nothing
 
 
@@ -53,7 +84,7 @@ def _limit(limits: Limits) -> None:
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: _OPEN_FILES,
         resource.RLIMIT_FSIZE: limits.disk_megabytes * 2**20,
-        resource.RLIMIT_CPU: int(limits.seconds * 10),  # only if the warden is gone
+        resource.RLIMIT_CPU: int(limits.total_seconds * 2),  # only if the warden is gone
     }
     if sys.platform == "linux":
         values[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + limits.megabytes * 2**20
@@ -82,7 +113,7 @@ def _become(user: OtherUser, scratch: Path) -> None:
 
     from hingelab.scoring.sandbox import linux
 
-    for path in [scratch, *scratch.iterdir()]:
+    for path in [scratch, *scratch.rglob("*")]:
         os.chown(path, user.uid, user.gid)
     os.setgroups([])
     os.setgid(user.gid)

@@ -73,6 +73,9 @@ def confine(readable: Readable, scratch: Path) -> None:
     write = FSAccess.all_file() & ~(FSAccess.EXECUTE | FSAccess.IOCTL_DEV)
     for path in readable.trees:
         rules.allow(path, rules=FSAccess.READ_FILE | FSAccess.READ_DIR if path.is_dir() else FSAccess.READ_FILE)
+    # threadpoolctl finds the loaded libraries here. While it is open, /proc keeps the very file that the rule names.
+    os.open("/proc/self/maps", os.O_RDONLY)
+    rules.allow("/proc/self/maps", rules=FSAccess.READ_FILE)
     rules.allow(*readable.listings, rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=write)
     rules.allow(scratch, rules=write | FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)

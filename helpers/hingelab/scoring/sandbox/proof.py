@@ -4,10 +4,8 @@ import socket
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from hingelab.checks.records import Task
 from hingelab.errors import UserError
 from hingelab.scoring.sandbox.client import Sandbox, SandboxError
-from hingelab.scoring.sandbox.settings import Job
 
 _TRIAL = """
 import os, socket
@@ -63,7 +61,7 @@ def _flaw(sandbox: Sandbox, private: Path) -> str:
         canary = Path(folder, "canary").resolve()
         canary.touch()
         trial = _TRIAL.format(canary=str(canary), tcp=tcp.getsockname(), udp=udp.getsockname())
-        seen = sandbox.run(Job(Task("breaches"), [trial.strip()]))
+        seen = sandbox.value_of("breaches", trial)
     if not seen.outcomes:
         return f"a harmless trial failed: {seen.failure}"
     breaches = seen.outcomes[0].value

@@ -10,6 +10,7 @@ from hingelab import content
 
 _SYSTEM = [
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/etc/ld.so.cache", "/dev/urandom", "/sys/devices/system/cpu"),
+    *("/proc/cpuinfo", "/proc/meminfo", "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu", "/usr/share/zoneinfo"),
     *("/System/Library", "/System/Cryptexes", "/System/Volumes/Preboot/Cryptexes"),
 ]
 _SHIPPED = "hingelab/shipped/notebooks"

@@ -1,14 +1,15 @@
-"""What the grader tells the warden and its children."""
+"""What passes between the grader, the warden and its children."""
 
 from typing import Literal
 
-from hingelab.checks.records import Record, Task
+from hingelab.checks.records import Observation, Record, Task
 
-JOB_FILE = "job.json"
-RESULT_FILE = "result.json"
+JOB_FILE = "job"
+RESULT_FILE = "result"
 CONFINED = b"+"  # a child writes this once it is confined, before it runs anything
+OUT_OF_MEMORY = 93  # a child's exit code
 
-Ending = Literal["finished", "time", "memory", "disk", "threads", "crashed", "killed"]
+Ending = Literal["finished", "time", "total time", "memory", "disk", "threads", "ended", "killed"]
 
 
 class Kernel(Record, tag=True):
@@ -32,14 +33,15 @@ Isolation = Kernel | OtherUser | Unconfined
 
 
 class Limits(Record):
-    """For each process, and far above what a right answer needs."""
+    """Far above what a right answer needs. Time is computing or sleeping; waiting for a processor does not count."""
 
-    seconds: float = 4.0  # computing or sleeping; waiting for a busy processor does not count
+    seconds: float = 60.0  # for one statement or one check
+    total_seconds: float = 600.0  # for all the runs of one notebook
     megabytes: int = 1024
     disk_megabytes: int = 32
     files: int = 100
     threads: int = 64
-    result_megabytes: int = 4
+    result_megabytes: int = 4  # for one check
 
 
 class Settings(Record):
@@ -48,7 +50,25 @@ class Settings(Record):
     start_method: Literal["fork", "spawn"]
 
 
-class Job(Record):
+class Code(Record, tag=True):
+    cell: int  # its number in the notebook
+    source: str
+
+
+class Check(Record, tag=True):
     task: Task
-    steps: list[str]
-    modules: dict[str, str] = {}  # the student's own .py files, by name
+
+
+class Job(Record):
+    steps: list[Code | Check]
+    files: dict[str, bytes] = {}  # to put beside the notebook, by relative path
+    stopped: dict[tuple[int, str], str] = {}  # by cell and first line: statements that must fail unrun, and why
+
+
+class Event(Record):
+    """A child writes one, as a line of JSON, when it begins a statement or a check, and when it has a result."""
+
+    step: int
+    line: str = ""  # the first line of the statement
+    error: str = ""  # as a sentence
+    seen: Observation | None = None

@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import signal
 import sys
 import time
 from contextlib import suppress
@@ -17,23 +16,30 @@ import msgspec
 import psutil
 from msgspec.structs import replace
 
-from hingelab.scoring.sandbox import child
+from hingelab.scoring.sandbox import child, shell
 from hingelab.scoring.sandbox.readable import Readable, readable
-from hingelab.scoring.sandbox.settings import Ending, Kernel, Limits, OtherUser, Settings, Unconfined
+from hingelab.scoring.sandbox.settings import (
+    OUT_OF_MEMORY,
+    RESULT_FILE,
+    Ending,
+    Kernel,
+    Limits,
+    OtherUser,
+    Settings,
+    Unconfined,
+)
 
 _LOOK_EVERY = 0.05  # seconds
-# Imported once here, so that no child pays for them.
-_WARM = ["numpy.random", "numpy.linalg", "numpy.ma", "hingelab.knn", "hingelab.linear", "hingelab.losses"]
 
 
 def main() -> None:
     settings = msgspec.json.decode(sys.stdin.buffer.readline(), type=Settings)
     allowed = readable(settings.isolation.private if isinstance(settings.isolation, Kernel) else [])
-    _warm_up(settings)
     with TemporaryDirectory(prefix="hingelab-") as name, suppress(BrokenPipeError):
         folder = Path(name).resolve()
         if isinstance(settings.isolation, OtherUser):
             folder.chmod(0o711)
+        _warm_up(settings, folder)
         os.umask(0o077)
         _say(str(folder))
         while seconds := sys.stdin.buffer.readline():
@@ -42,15 +48,14 @@ def main() -> None:
             _say(ending)
 
 
-def _say(text: str) -> None:
-    os.write(sys.stdout.fileno(), msgspec.json.encode(text) + b"\n")
+def _say(message: object) -> None:
+    os.write(sys.stdout.fileno(), msgspec.json.encode(message) + b"\n")
 
 
-def _warm_up(settings: Settings) -> None:
+def _warm_up(settings: Settings, folder: Path) -> None:
     if settings.start_method != "fork":
         return
-    for name in _WARM:
-        import_module(name)
+    shell.warm_up(folder)
     if not isinstance(settings.isolation, Unconfined):
         with suppress(ImportError, OSError, RuntimeError):  # the first child meets it again, and reports it
             import_module("hingelab.scoring.sandbox.linux").syscall_filter()
@@ -58,30 +63,44 @@ def _warm_up(settings: Settings) -> None:
     gc.freeze()  # a collection in a child would otherwise copy every page
 
 
-def _supervise(settings: Settings, allowed: Readable, folder: Path, scratch: Path, seconds: float) -> Ending:
+def _supervise(settings: Settings, allowed: Readable, folder: Path, scratch: Path, left: float) -> tuple[Ending, float]:
+    """How a child ended, and how many of the `left` seconds it used."""
     context: Any = multiprocessing.get_context(settings.start_method)
-    process = context.Process(target=child.run, args=(settings, allowed, folder, scratch))
+    ours, theirs = context.Pipe()
+    process = context.Process(target=child.run, args=(settings, allowed, folder, scratch, theirs))
     process.start()
-    meter = _Meter(psutil.Process(process.pid), replace(settings.limits, seconds=seconds), scratch)
+    limits = replace(settings.limits, total_seconds=left)
+    meter = _Meter(psutil.Process(process.pid), limits, scratch, folder / RESULT_FILE)
     ending: Ending | None = None
-    while not ending and process.exitcode is None:
-        # Not `join(timeout)`: it would wait for ever on an answer that closes the sentinel and carries on.
-        if wait([process.sentinel], _LOOK_EVERY):
-            time.sleep(0.001)
-        ending = meter.exceeded()
-    process.kill()
-    process.join()
-    if ending or process.exitcode == 0:
-        return ending or "finished"
-    return "killed" if sys.platform != "win32" and process.exitcode == -signal.SIGKILL else "crashed"
+    listening = [process.sentinel, ours] + [sys.stdin] * (sys.platform != "win32")
+    try:
+        while not ending and process.exitcode is None:
+            # Not `join(timeout)`: it would wait for ever on an answer that closes the sentinel and carries on.
+            ready = wait(listening, _LOOK_EVERY)
+            if sys.stdin in ready:  # the grader has been interrupted, or is gone
+                sys.exit()
+            if ours in ready:  # the first job is done; what the child sent is never read
+                listening.remove(ours)
+                _say(("finished", meter.computed + meter.slept))
+                sys.stdin.buffer.readline()
+                ours.send_bytes(b"")
+            elif ready:
+                time.sleep(0.0005)
+            ending = meter.exceeded()
+    finally:
+        process.kill()
+        process.join()
+    endings: dict[int, Ending] = {OUT_OF_MEMORY: "memory", -9: "killed"}
+    return ending or endings.get(process.exitcode, "ended"), meter.computed + meter.slept
 
 
 class _Meter:
     """What a child has used. Time that it spends waiting for a processor or a disk is not its own."""
 
-    def __init__(self, process: psutil.Process, limits: Limits, scratch: Path) -> None:
-        self.process, self.limits, self.scratch = process, limits, scratch
-        self.computed = self.slept = 0.0
+    def __init__(self, process: psutil.Process, limits: Limits, scratch: Path, result: Path) -> None:
+        self.process, self.limits, self.scratch, self.result = process, limits, scratch, result
+        self.computed = self.slept = self.step_began = 0.0
+        self.reported = 0  # bytes
         self.looked = time.monotonic()
 
     def exceeded(self) -> Ending | None:
@@ -89,7 +108,12 @@ class _Meter:
             return None
         self.looked = time.monotonic()
         with suppress(psutil.Error, OSError):  # it has just ended, or has just deleted a file
-            if self._seconds() > self.limits.seconds:
+            seconds, reported = self._seconds(), self.result.stat().st_size
+            if reported != self.reported or not reported:  # it has begun another step, or is still starting
+                self.reported, self.step_began = reported, seconds
+            if seconds > self.limits.total_seconds:
+                return "total time"
+            if seconds - self.step_began > self.limits.seconds:
                 return "time"
             if self.process.memory_info().rss > self.limits.megabytes * 2**20:
                 return "memory"
@@ -109,7 +133,7 @@ class _Meter:
 
     def _disk_is_full(self) -> bool:
         allowed = self.limits.disk_megabytes * 2**20
-        files = list(self.scratch.iterdir())
+        files = list(self.scratch.rglob("*"))
         if len(files) > self.limits.files or sum(file.lstat().st_size for file in files) > allowed:
             return True
         # A deleted file takes room for as long as it is open or mapped.

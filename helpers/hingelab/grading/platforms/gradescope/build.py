@@ -18,5 +18,7 @@ def write(assignment: Assignment, target: Path) -> None:
         for name in ("setup.sh", "run_autograder")
     }
     # Students' code can read the runtime once it is installed, so the key stays outside it.
-    lesson = {"key.json": records.dump(assignment.key), "release.ipynb": json.dumps(assignment.notebook).encode()}
+    release = {name: file.read_bytes() for name, file in assignment.release.files.items()}
+    release[f"{assignment.name}.ipynb"] = json.dumps(assignment.notebook).encode()
+    lesson = {"key.json": records.dump(assignment.key)} | bundle.inside("release", release)
     write_whole(target, bundle.zipped(scripts | lesson | bundle.inside("runtime", runtime.project(_PROGRAMS))))

@@ -7,15 +7,16 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from hingelab.checks import records, render, saved
+from hingelab.checks import records, render
 from hingelab.checks.questions import UNREADABLE
-from hingelab.checks.records import Exercise, LessonData, Question, Task, Written, graded_cells
+from hingelab.checks.records import Exercise, LessonData, Question, Written, graded_cells
+from hingelab.scoring.intake import Release
 from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.settings import Job, Limits, OtherUser
+from hingelab.scoring.sandbox.settings import Limits, OtherUser
 from hingelab.scoring.score import Result, score
 
 _NOBODY = OtherUser(65534, 65534)
-_LIMITS = Limits(megabytes=400)  # of the container's 768 MB
+_LIMITS = Limits(megabytes=400, total_seconds=240)  # of the container's 768 MB, and 10 minutes on half a core
 _TRIAL = """
 import os, numpy.polynomial
 reachable = [path for path in {paths!r} if any(os.access(path, mode) for mode in (os.R_OK, os.W_OK, os.X_OK))]
@@ -29,12 +30,14 @@ def main(root: Path, trial_only: bool) -> None:
     closed = _close(root)
     key = records.load(root / "source" / "key.json")
     with Sandbox(_NOBODY, _LIMITS) as sandbox:
-        seen = sandbox.run(Job(Task("reachable"), [_TRIAL.format(paths=closed).strip()]))
+        seen = sandbox.value_of("reachable", _TRIAL.format(paths=closed))
         if not seen.outcomes or seen.outcomes[0].value != []:
             sys.exit(f"Nothing was graded, because answers cannot be kept from the key here: {seen}")
         if trial_only:
             return
-        result = score(root / "submission", key, sandbox, saved.read(root / "source" / "release.ipynb").cells)
+        result = score(
+            root / "submission", key, sandbox, Release.read(root / "source" / "release" / f"{key.name}.ipynb")
+        )
     (root / "results" / "results.json").write_text(json.dumps(results(result, key)), encoding="utf-8")
 
 
@@ -52,9 +55,14 @@ def results(result: Result, key: LessonData) -> dict[str, Any]:
     """Gradescope's `results.json`. Students can resubmit, so nothing visible depends on a question's verdict."""
     tests = []
     for item in key.items:
-        if isinstance(item, Written):
-            name = f"{item.name} (written; {item.points:g} more to be marked by hand)"
-            tests.append({"name": name, "output": result.answers.get(item.name) or "No answer was found."})
+        if isinstance(item, Written):  # a test needs a score or a status
+            name, text = (
+                f"{item.name} (written; {item.points:g} more to be marked by hand)",
+                result.answers.get(item.name),
+            )
+            tests.append(
+                {"name": name, "status": "passed" if text else "failed", "output": text or "No answer was found."}
+            )
             continue
         visibility = "visible" if isinstance(item, Exercise) else "after_published"
         tests += [_test(result, *cell) | {"visibility": visibility} for cell in graded_cells(item).items()]

@@ -16,7 +16,7 @@ from hingelab.errors import UserError
 from hingelab.scoring.sandbox import macos, readable
 from hingelab.scoring.sandbox.client import Sandbox
 from hingelab.scoring.sandbox.proof import prove
-from hingelab.scoring.sandbox.settings import Job, Kernel, Limits, OtherUser, Unconfined
+from hingelab.scoring.sandbox.settings import Check, Code, Job, Kernel, Limits, OtherUser, Unconfined
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sandbox")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's /proc or system calls")
@@ -30,7 +30,7 @@ def needs(call):
 
 def run(sandbox, code):
     """The value that the code gives `result`, or why there is none."""
-    seen = sandbox.run(Job(Task("result"), ["import ctypes, fcntl, os, resource, socket, sys, time", code]))
+    seen = sandbox.value_of("result", f"import ctypes, fcntl, os, resource, socket, sys, time\n{code}")
     return seen.failure or seen.outcomes[0].value
 
 
@@ -156,7 +156,7 @@ with open('/proc/self/mem', 'rb') as memory:
 @pytest.mark.parametrize(
     ("code", "told"),
     [
-        ("os.closerange(3, 100)\nwhile True: pass", "stopped after 1.5 seconds"),
+        ("while True: os.closerange(3, 100)", "stopped after 1.5 seconds"),
         ("time.sleep(1e6)", "stopped after 1.5 seconds"),
         ("result = len(b'x' * 10**9)", "emory"),
         ("open('big', 'wb').write(bytes(10**7)); result = 1", "too large"),
@@ -168,6 +168,19 @@ with open('/proc/self/mem', 'rb') as memory:
 def test_a_limit_costs_one_job(confined, code, told):
     assert told in run(confined, code)
     assert run(confined, "result = 1") == 1
+
+
+def test_a_process_learns_of_further_steps_only_after_it_has_reported(confined):
+    read_every_file = """
+import os
+def peek(fd):
+    try: return os.pread(fd, 10**6, 0)
+    except OSError: return b''
+result = sum(b'canary-' + b'further' in peek(fd) for fd in range(32))"""
+    steps = [Code(1, read_every_file), Check(Task("result"))]
+    assert confined.run(Job(steps), 9).events[-1].seen.outcomes[0].value == 0
+    assert confined.resume([Code(1, "'canary-further'"), *steps]).events[-1].seen.outcomes[0].value == 1
+    assert confined.run(Job(steps), 9).events[-1].seen.outcomes[0].value == 0
 
 
 def test_what_comes_back_is_only_ever_read_as_data(confined):
