@@ -9,6 +9,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.stock import make_stock
 from hingelab.authoring.nbgrader_api import open_course
 from tests.browser.lab import WAIT_MS, serve
 from tests.grading.classroom import COLUMN_SUMS, MARKUP, Classroom, create, unstamped
@@ -18,10 +19,10 @@ MATHJAX = "window.MathJax = {Hub: {Config() {}, Startup: {signal: {Interest: tel
 
 
 @contextmanager
-def formgrader(browser, room, monkeypatch):
+def formgrader(browser, folder, monkeypatch):
     """A signed-in page, and the server's address."""
-    monkeypatch.chdir(room.root)
-    with serve(room.root.parent, room.root) as lab, browser.new_context() as tab:
+    monkeypatch.chdir(folder)
+    with serve(folder.parent, folder) as lab, browser.new_context() as tab:
         page = tab.new_page()
         page.set_default_timeout(WAIT_MS)
         page.route(lambda url: not url.startswith(lab.url), lambda route: route.abort())
@@ -56,7 +57,7 @@ def test_the_buttons_do_what_our_command_does_however_often_they_are_pressed(bro
     room.submit("bob", room.solved(row_sums=COLUMN_SUMS).duplicate("row_sums"))
     ours = Classroom(shutil.copytree(room.root, tmp_path / "ours"))
     ours.grade()
-    with formgrader(browser, room, monkeypatch) as (page, url):
+    with formgrader(browser, room.root, monkeypatch) as (page, url):
         server = psutil.Process(json.loads(next(tmp_path.glob("*/jpserver-*.json")).read_bytes())["pid"])
         press(page, url, "assign")
         expect(page.locator(".preview a")).to_have_attribute("href", re.compile("release/.*tiny"))
@@ -95,11 +96,33 @@ def test_the_buttons_do_what_our_command_does_however_often_they_are_pressed(bro
 
 
 @pytest.mark.browser
+def test_one_server_grades_each_of_several_courses_in_its_own_way(browser, tmp_path, monkeypatch):
+    (tmp_path / "courses").mkdir()
+    room, ordinary = create(tmp_path / "courses"), tmp_path / "courses" / "ordinary"
+    room.submit("ann", room.trespassing())
+    shutil.copytree(room.root, ordinary)
+    make_stock(ordinary)
+    mode = 0o755
+    ordinary.chmod(mode)
+    with formgrader(browser, tmp_path / "courses", monkeypatch) as (page, url):
+        for course in (room.root, room.root, ordinary):
+            assert not (room.root / "trespassed").exists()
+            page.goto(f"{url}formgrader?path={course.name}")
+            press(page, url, "autograde", "ann")
+        (room.root / "trespassed").unlink()  # only nbgrader's own execution leaves it
+        page.goto(f"{url}formgrader?path={room.root.name}")
+        press(page, url, "autograde", "ann")
+    assert not (room.root / "trespassed").exists()
+    assert ordinary.stat().st_mode & 0o777 == mode
+    assert room.standings()["ann"].total == 10
+
+
+@pytest.mark.browser
 def test_a_manual_grade_survives_a_regrade_and_reaches_the_feedback(browser, tmp_path, monkeypatch):
     room = create(tmp_path)
     room.submit("a", room.solved(why_rows=f"Rows are examples. {MARKUP}"))
     room.grade()
-    with formgrader(browser, room, monkeypatch) as (page, url):
+    with formgrader(browser, room.root, monkeypatch) as (page, url):
         page.goto(grading_page(room, url, "a"))
         expect(page.get_by_text(f"Rows are examples. {MARKUP}")).to_be_visible()
         expect(page.get_by_text("return X.sum(axis=1)")).to_be_visible()

@@ -12,7 +12,6 @@ from contextlib import suppress
 from pathlib import Path
 
 from nbgrader.coursedir import CourseDirectory
-from traitlets.config import Config
 
 from hingelab.keeping import KEPT
 
@@ -24,14 +23,14 @@ _EXCHANGE = {".": 0o755, "outbound": 0o755, "inbound": 0o2733, "feedback": 0o711
 _GROUP, _OTHERS, _PASS = 0o070, 0o007, 0o011
 
 
-def close(root: Path, config: Config) -> None:
+def close(coursedir: CourseDirectory) -> None:
     """Under nbgrader's `groupshared`, the folder's group keeps its rights. Others' files are left to their owners."""
+    root = Path(coursedir.root)
     if sys.platform == "win32" or not root.is_dir():
         return
-    coursedir = CourseDirectory(config=config, root=str(root))
     team = _GROUP if coursedir.groupshared else 0
     outsiders = (_GROUP | _OTHERS) & ~team
-    exchange = root / config.Exchange.root
+    exchange = root / coursedir.config.Exchange.root
     exchange = exchange.parent.resolve() / exchange.name
     in_use = exchange.is_relative_to(root) and any(exchange.glob("*"))
     passages = [folder for folder in exchange.parents if in_use and folder.is_relative_to(root)]

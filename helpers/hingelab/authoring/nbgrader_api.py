@@ -4,6 +4,7 @@ import atexit
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -46,13 +47,19 @@ def configure(c: Config, config_file: str) -> None:
 
 def configured_courses() -> dict[Path, CourseDirectory]:
     """The courses whose config has called `configure` in this process, by their folder."""
-    return {root: CourseDirectory(config=config, root=str(root)) for root, config in _configs.items()}
+    return {root: _directory_of(root) for root in _configs}
+
+
+def _directory_of(root: Path) -> CourseDirectory:
+    config = deepcopy(_configs[root])
+    config.CourseDirectory.root = str(root)  # nbgrader merges its command line into the config that it loaded
+    return CourseDirectory(config=config)
 
 
 def close_course(root: Path) -> None:
     """Closes a hingelab course to other users, and leaves any other course alone."""
     if root in _configs:
-        closing.close(root, _configs[root])
+        closing.close(_directory_of(root))
 
 
 @atexit.register
