@@ -20,9 +20,9 @@ import psutil
 from benchmarks.stock import make_stock
 from benchmarks.timing import duration, ratio, table
 from hingelab.authoring import course as authoring
-from hingelab.authoring.nbgrader_api import open_course
-from hingelab.grading.assignment import Assignment
-from hingelab.grading.platforms import sample
+from hingelab.course.assignment import Assignment
+from hingelab.course.opening import open_course
+from hingelab.package import sample
 
 LESSON = "04_svm_loss"
 CLASS, LARGE_CLASS, STOCK_SAMPLE = 250, 1000, 10

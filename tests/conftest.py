@@ -5,6 +5,18 @@ import sys
 import pytest
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Tests that drive a browser or need CIFAR-10 are slow too."""
+    if not config.getoption("--slow"):
+        slow = {item for item in items if any(map(item.get_closest_marker, ("slow", "browser", "cifar10")))}
+        config.hook.pytest_deselected(items=list(slow))
+        items[:] = [item for item in items if item not in slow]
+
+
 @pytest.fixture(scope="session")
 def cifar10_cache(tmp_path_factory):
     """A HINGELAB_DATA folder that holds CIFAR-10, imported from the copy that HINGELAB_TEST_CIFAR10 names."""

@@ -9,8 +9,8 @@ import pytest
 from benchmarks.stock import make_stock
 from hingelab import content
 from hingelab.authoring import course as authoring
-from hingelab.authoring.nbgrader_api import open_course
 from hingelab.checks import records
+from hingelab.course.opening import open_course
 from tests.authoring.example import NAME, TEXT
 from tests.commands import edit, hingelab, run, sources
 

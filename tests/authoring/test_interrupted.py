@@ -9,7 +9,7 @@ import pytest
 from hingelab import content
 from hingelab.authoring import course
 from hingelab.errors import UserError
-from hingelab.grading.platforms import handout
+from hingelab.package import handout
 from tests.commands import hingelab, run
 
 SVM = "04_svm_loss"

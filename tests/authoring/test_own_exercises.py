@@ -11,8 +11,8 @@ from nbclient import NotebookClient
 
 from hingelab import content
 from hingelab.authoring import checkdata, course, source, study
-from hingelab.authoring.nbgrader_api import open_course
 from hingelab.checks import judge, records, render, runner
+from hingelab.course.opening import open_course
 from tests.authoring.example import NET
 from tests.commands import edit, hingelab
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.stock import make_stock
-from hingelab.authoring.nbgrader_api import open_course
+from hingelab.course.opening import open_course
 from tests.browser.lab import WAIT_MS, serve
 from tests.grading.classroom import COLUMN_SUMS, MARKUP, Classroom, create, unstamped
 
@@ -114,7 +114,7 @@ def test_one_server_grades_each_of_several_courses_in_its_own_way(browser, tmp_p
         press(page, url, "autograde", "ann")
     assert not (room.root / "trespassed").exists()
     assert ordinary.stat().st_mode & 0o777 == mode
-    assert room.standings()["ann"].total == 10
+    assert room.lesson_grades()["ann"].total == 10
 
 
 @pytest.mark.browser

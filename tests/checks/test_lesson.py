@@ -9,7 +9,7 @@ from hingelab.authoring import checkdata
 from hingelab.checks import lesson as lesson_module
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import write_whole
+from hingelab.safe_writing import write_whole
 from tests.lessons.catalogue import data, item
 
 NAME = "04_svm_loss"

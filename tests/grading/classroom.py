@@ -18,10 +18,10 @@ from traitlets.config import PyFileConfigLoader
 
 from hingelab import content
 from hingelab.authoring import course as authoring
-from hingelab.authoring.nbgrader_api import open_course
-from hingelab.grading.assignment import Assignment
-from hingelab.grading.run import grade_course
-from hingelab.grading.standing import standings
+from hingelab.cli.instructor.grade import grade_course
+from hingelab.course.assignment import Assignment
+from hingelab.course.opening import open_course
+from hingelab.results.grades import lesson_grades
 from hingelab.scoring.sandbox.settings import Limits
 
 SOURCE = Path(__file__).parent / "lesson" / "tiny.txt"
@@ -121,9 +121,9 @@ class Classroom:
         grade_course(self.root, say=said.append, **{"limits": Limits(seconds=2), "jobs": 2} | options)
         return "\n".join(said)
 
-    def standings(self):
+    def lesson_grades(self):
         with open_course(self.root) as course:
-            return {standing.student: standing for standing in standings(Assignment(course, "tiny"))}
+            return {lesson_grade.student: lesson_grade for lesson_grade in lesson_grades(Assignment(course, "tiny"))}
 
     def auto_scores(self, lesson="tiny"):
         """Through nbgrader's own API."""

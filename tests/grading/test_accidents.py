@@ -176,29 +176,29 @@ def graded(new_room):
     for student, make in makers.items():
         room.submit(student, make(room))
     room.grade()
-    return room, room.standings(), room.auto_scores()
+    return room, room.lesson_grades(), room.auto_scores()
 
 
 @pytest.mark.parametrize("student", SCORED)
 def test_the_score_is_right_and_the_repair_is_listed(graded, student):
-    room, standings, gradebook = graded
+    room, lesson_grades, gradebook = graded
     points, repair, _ = SCORED[student]
-    standing = standings[student]
-    assert (standing.state, standing.total) == ("graded", points), standing.result
+    lesson_grade = lesson_grades[student]
+    assert (lesson_grade.state, lesson_grade.total) == ("graded", points), lesson_grade.result
     assert sum(gradebook[student].values()) == points
     if repair is None:
-        assert standing.result.repairs == []
+        assert lesson_grade.result.repairs == []
     else:
-        assert repair in " ".join(standing.result.repairs)
+        assert repair in " ".join(lesson_grade.result.repairs)
     assert (room.root / "autograded" / student / "tiny" / "tiny.ipynb").stat().st_size < 50_000
 
 
 @pytest.mark.parametrize("student", REVIEWED)
 def test_what_cannot_be_decided_is_never_a_zero(graded, student):
-    room, standings, gradebook = graded
+    room, lesson_grades, gradebook = graded
     cause = REVIEWED[student][0]
-    assert (standings[student].state, standings[student].total) == ("needs review", None)
-    assert cause in standings[student].cause
+    assert (lesson_grades[student].state, lesson_grades[student].total) == ("needs review", None)
+    assert cause in lesson_grades[student].cause
     assert None in gradebook[student].values()
     assert cause in room.feedback(student)
     assert cause in room.report()
@@ -206,9 +206,9 @@ def test_what_cannot_be_decided_is_never_a_zero(graded, student):
 
 @pytest.mark.parametrize("student", WRITTEN)
 def test_a_written_answer_is_found_and_waits_for_a_person(graded, student):
-    standing = graded[1][student]
-    assert standing.result.answers["why_rows"] == "Rows are examples."
-    assert (standing.state, standing.unmarked) == ("graded", ["why_rows"])
+    lesson_grade = graded[1][student]
+    assert lesson_grade.result.answers["why_rows"] == "Rows are examples."
+    assert (lesson_grade.state, lesson_grade.unmarked) == ("graded", ["why_rows"])
 
 
 def test_a_wrong_answer_to_other_numbers_needs_review(room):
@@ -224,7 +224,7 @@ def test_a_wrong_answer_to_other_numbers_needs_review(room):
         notebook = room.solved(shape_of_sums=f'shape_of_sums = "{letter}"')
         room.submit(student, notebook.change("shape_of_sums-prompt", source=prompt))
     assert "other numbers than this course's" in room.grade()
-    totals = {student: standing.total for student, standing in room.standings().items()}
+    totals = {student: lesson_grade.total for student, lesson_grade in room.lesson_grades().items()}
     assert totals == {"other numbers": None, "right anyway": 11, "reworded": 10}
 
 
@@ -232,4 +232,4 @@ def test_a_link_to_the_solutions_is_not_followed(room):
     room.submit("linker", {})
     (room.root / "submitted/linker/tiny/tiny.ipynb").symlink_to(room.root / "source/tiny/tiny.ipynb")
     room.grade()
-    assert room.standings()["linker"].state == "needs review"
+    assert room.lesson_grades()["linker"].state == "needs review"

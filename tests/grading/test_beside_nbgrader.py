@@ -9,10 +9,10 @@ from benchmarks.stock import make_stock
 from hingelab import content
 from hingelab.authoring import course as authoring
 from hingelab.checks import records
-from hingelab.scoring.intake import Release
 from hingelab.scoring.sandbox.client import Sandbox
 from hingelab.scoring.sandbox.settings import Kernel, Limits
 from hingelab.scoring.score import score
+from hingelab.scoring.submissions import Release
 from tests.grading.classroom import Classroom, Notebook
 
 LESSONS = sorted(path.stem for path in content.SOURCES.glob("*.py"))
@@ -113,5 +113,5 @@ def test_feedback_returns_through_the_exchange(room):
     room.nbgrader("release_feedback", "tiny")
     room.nbgrader("fetch_feedback", "tiny")
     (returned,) = room.root.glob("tiny/feedback/*/tiny.html")
-    (student,) = room.standings().keys() - {"from-a-platform"}
+    (student,) = room.lesson_grades().keys() - {"from-a-platform"}
     assert returned.read_text(encoding="utf-8") == room.feedback(student)

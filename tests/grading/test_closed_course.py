@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from hingelab.authoring.nbgrader_api import open_course
+from hingelab.course.opening import open_course
 from tests.commands import hingelab
 from tests.grading import classroom
 

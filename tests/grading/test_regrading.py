@@ -12,11 +12,12 @@ import pytest
 from click.testing import CliRunner
 
 from hingelab.authoring import course as authoring
-from hingelab.authoring.nbgrader_api import open_course
 from hingelab.cli import main
+from hingelab.course.opening import open_course
 from hingelab.errors import UserError
-from hingelab.grading import autograded, feedback, sandboxes
-from hingelab.scoring import intake
+from hingelab.grade import autograded, sandboxes
+from hingelab.results import feedback
+from hingelab.scoring import submissions
 from hingelab.scoring.sandbox.settings import Unconfined
 from tests.grading.classroom import COLUMN_SUMS, TUESDAY
 
@@ -24,7 +25,7 @@ GRADE = [sys.executable, "-m", "hingelab", "grade"]
 
 
 def states(room):
-    return {student: (standing.state, standing.total) for student, standing in room.standings().items()}
+    return {student: (lesson_grade.state, lesson_grade.total) for student, lesson_grade in room.lesson_grades().items()}
 
 
 def test_the_four_states_and_a_zero_stay_distinct(room):
@@ -40,7 +41,7 @@ def test_the_four_states_and_a_zero_stay_distinct(room):
         "damaged": ("needs review", None),
         "new": ("not graded", None),
     }
-    for cell in room.standings()["damaged"].points:
+    for cell in room.lesson_grades()["damaged"].points:
         room.mark("damaged", cell, 1)
     assert states(room)["damaged"] == ("graded", 4)
 
@@ -48,12 +49,12 @@ def test_the_four_states_and_a_zero_stay_distinct(room):
 def test_a_second_run_grades_only_what_changed_and_submissions_are_untouched(room):
     for student in "abc":
         room.submit(student, room.solved(), timestamp=None)
-    before = intake.fingerprint(room.root / "submitted")
+    before = submissions.fingerprint(room.root / "submitted")
     assert "3 new or changed" in room.grade()
     page = room.root / "feedback/a/tiny/tiny.html"
     written = page.stat().st_mtime_ns
     assert "0 new or changed" in room.grade()
-    assert intake.fingerprint(room.root / "submitted") == before
+    assert submissions.fingerprint(room.root / "submitted") == before
     room.submit("b", room.solved(row_sums=COLUMN_SUMS).duplicate("row_sums"), timestamp=None)
     assert states(room)["b"] == ("not graded", None)
     assert "1 new or changed" in room.grade()
@@ -89,7 +90,7 @@ def test_manual_work_survives_a_corrected_check_and_a_new_exercise(room):
     authoring.build(room.root)
     assert states(room)["a"] == ("not graded", None)
     room.grade()
-    assert room.standings()["a"].points == {
+    assert room.lesson_grades()["a"].points == {
         "row_sums_check": 2,
         "doubled_check": 3,
         "shape_of_sums_check": 0,
@@ -110,7 +111,7 @@ def test_a_manual_grade_for_a_changed_answer_is_kept_but_must_be_confirmed(room)
     for force in (False, True):
         room.grade(force=force)
         assert states(room) == {"a": ("graded", 7), "b": ("needs review", None)}
-        assert room.standings()["b"].points["why_rows"] == 2
+        assert room.lesson_grades()["b"].points["why_rows"] == 2
     room.mark("b", "why_rows", 2)
     room.grade(force=True)
     assert states(room)["b"] == ("graded", 7)

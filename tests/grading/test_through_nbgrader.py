@@ -11,8 +11,8 @@ from nbgrader.validator import Validator
 from traitlets.config import Config
 
 from benchmarks.stock import make_stock
-from hingelab.authoring.nbgrader_api import open_course
-from hingelab.grading import sandboxes
+from hingelab.course.opening import open_course
+from hingelab.grade import sandboxes
 from hingelab.scoring.sandbox.settings import Unconfined
 from tests.grading.classroom import COLUMN_SUMS, MARKUP, TUESDAY, Classroom, unstamped
 
@@ -20,11 +20,13 @@ needs_exchange = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's 
 
 
 def totals(room):
-    return {student: standing.total for student, standing in room.standings().items()}
+    return {student: lesson_grade.total for student, lesson_grade in room.lesson_grades().items()}
 
 
 def outcome(room):
-    states = {student: (standing.state, standing.cause) for student, standing in room.standings().items()}
+    states = {
+        student: (lesson_grade.state, lesson_grade.cause) for student, lesson_grade in room.lesson_grades().items()
+    }
     notebooks = [(room.root / "autograded" / student / "tiny" / "tiny.ipynb").read_bytes() for student in states]
     return room.auto_scores(), states, notebooks, [unstamped(room.feedback(student)) for student in states]
 
@@ -88,7 +90,7 @@ def test_fetched_feedback_is_always_the_current_page(room):
     room.nbgrader("submit", "tiny")
     api = room.api()
     api.collect("tiny")
-    (student,) = room.standings()
+    (student,) = room.lesson_grades()
     assert "autograde first" in api.release_feedback("tiny")["log"]
     assert room.released() == []
     api.autograde("tiny", student)

@@ -10,10 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbgrader.utils import parse_utc
 
+from hingelab.collect.filing import Destination, collect
+from hingelab.course.roster import Roster
 from hingelab.errors import UserError
-from hingelab.grading.platforms import download
-from hingelab.grading.platforms.collect import Destination, collect
-from hingelab.grading.platforms.roster import PLAIN, Account, Roster
+from hingelab.platforms.common import download
+from hingelab.platforms.common.platform import PLAIN, Account
 from tests.platforms.downloads import CLASSES, GRADESCOPE_INDEX, LESSON, tree, zipped
 
 NOTHING_BUT_CLUTTER = {"__MACOSX/._a.ipynb": "", ".DS_Store": "", "x/.ipynb_checkpoints/a-checkpoint.ipynb": ""}

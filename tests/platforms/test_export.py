@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from bs4 import BeautifulSoup
 
-from hingelab.authoring.nbgrader_api import open_course
+from hingelab.course.opening import open_course
 from tests.grading.classroom import COLUMN_SUMS
 from tests.platforms.downloads import zipped
 
@@ -316,7 +316,7 @@ def test_a_mark_above_a_lowered_maximum_needs_review(room, hingelab, hand_in):
     hingelab("build")
     assert "now worth 1" in room.grade()
     room.mark("a", "why_rows", 1)
-    assert room.standings()["a"].total == 11
+    assert room.lesson_grades()["a"].total == 11
 
 
 def test_mistakes_get_a_sentence(room, hingelab, hand_in, monkeypatch):

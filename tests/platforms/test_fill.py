@@ -6,9 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hingelab.errors import UserError
-from hingelab.grading.platforms import fill, sheets, summary, table
-from hingelab.grading.platforms.fill import Mark
-from hingelab.grading.platforms.roster import PLAIN, Account
+from hingelab.export import fill, sheets, summary
+from hingelab.export.fill import FinalGrade
+from hingelab.platforms.common import table
+from hingelab.platforms.common.platform import PLAIN, Account
 
 # `@` marks the cell that should take the grade. The second student has the same name.
 SHEETS = {
@@ -65,7 +66,7 @@ def filled(tmp_path, data, marks, wanted=None, out_of=10, scale=None):
 
 
 def mark(platform, id, total, **details):
-    return Mark(f"student-{id}", [Account(platform, id, **details)], total)
+    return FinalGrade(f"student-{id}", [Account(platform, id, **details)], total)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -98,7 +99,7 @@ def test_an_excused_student_stays_excused(tmp_path):
 @pytest.mark.parametrize(
     ("student", "found"),
     [
-        (Mark("zoe", [], 1), True),  # from nbgrader's exchange
+        (FinalGrade("zoe", [], 1), True),  # from nbgrader's exchange
         (mark(PLAIN, "ZOE", 1), True),
         (mark(PLAIN, "4821", 1), True),
         (mark("Gradescope", "z@example.org", 1, number="123"), True),

@@ -12,9 +12,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from hingelab.authoring.nbgrader_api import open_course
-from hingelab.grading.assignment import Assignment
-from hingelab.grading.platforms.gradescope import build
+from hingelab.course.assignment import Assignment
+from hingelab.course.opening import open_course
+from hingelab.package.gradescope import build
 from tests.grading.classroom import COLUMN_SUMS
 
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import msgspec
@@ -18,7 +19,8 @@ from hingelab.authoring import course as authoring
 from hingelab.authoring import source
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.grading.platforms import bundle, handout
+from hingelab.export import bundle
+from hingelab.package import handout, runtime
 from tests.browser.lab import find_browser, serve
 from tests.platforms.downloads import LESSON, tree
 
@@ -146,3 +148,15 @@ def test_a_key_in_the_release_is_refused(room):
     shutil.copy(content.key_file(room.root, "tiny"), room.root / "release" / "tiny" / "checks")
     with pytest.raises(UserError, match="not a release"):
         handout.files("course", releases(room.root))
+
+
+def test_import_linter_guards_just_what_a_handout_leaves_out():
+    contracts = tomllib.loads((content.ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
+    (boundary,) = (contract for contract in contracts if contract["type"] == "protected")
+    folders = {"hingelab." + folder.replace("/", ".") for folder in runtime.INSTRUCTORS_ONLY}
+    assert set(boundary["allowed_importers"]) == folders <= set(boundary["protected_modules"])
+    providers = metadata.packages_distributions()
+    guarded = {providers[module][0].lower() for module in set(boundary["protected_modules"]) - folders}
+    learners = tomllib.loads(runtime.project()["pyproject.toml"].decode())["project"]["dependencies"]
+    left_out = {line for line in metadata.requires("hingelab") if "extra ==" not in line} - set(learners)
+    assert {re.split("[>;]", line)[0] for line in left_out} == guarded

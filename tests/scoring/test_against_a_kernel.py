@@ -14,12 +14,13 @@ import pytest
 
 from hingelab import content
 from hingelab.authoring import course, source
-from hingelab.checks import records, saved
-from hingelab.grading.platforms import sample
-from hingelab.scoring.intake import Release
+from hingelab.checks import records
+from hingelab.package import sample
+from hingelab.scoring import saved
 from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.settings import Code, Job, Kernel
+from hingelab.scoring.sandbox.settings import Job, Kernel, RunCell
 from hingelab.scoring.score import score
+from hingelab.scoring.submissions import Release
 from tests.grading.classroom import Notebook
 from tests.lessons.catalogue import LESSONS
 from tests.scoring import students
@@ -88,6 +89,6 @@ def test_the_score_is_that_of_a_real_run(root, sandbox, lesson, tmp_path):
 def test_every_cell_of_a_lesson_runs_in_the_sandbox(root, sandbox, lesson):
     cells = saved.read(root / "source" / lesson / f"{lesson}.ipynb").cells
     files = {f"checks/{lesson}.json": content.checks_file(root / "release" / lesson, lesson).read_bytes()}
-    steps = [Code(cell.number, cell.source) for cell in cells if cell.kind == "code"]
+    steps = [RunCell(cell.number, cell.source) for cell in cells if cell.kind == "code"]
     run = sandbox.run(Job(steps, files), 60)
     assert (run.ending, [event.error for event in run.events if event.error]) == ("finished", [])

@@ -15,8 +15,8 @@ from hingelab.checks.records import Task
 from hingelab.errors import UserError
 from hingelab.scoring.sandbox import macos, readable
 from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.proof import prove
-from hingelab.scoring.sandbox.settings import Check, Code, Job, Kernel, Limits, OtherUser, Unconfined
+from hingelab.scoring.sandbox.self_test import verify
+from hingelab.scoring.sandbox.settings import Job, Kernel, Limits, OtherUser, RunCell, RunCheck, Unconfined
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no sandbox")
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's /proc or system calls")
@@ -177,9 +177,9 @@ def peek(fd):
     try: return os.pread(fd, 10**6, 0)
     except OSError: return b''
 result = sum(b'canary-' + b'further' in peek(fd) for fd in range(32))"""
-    steps = [Code(1, read_every_file), Check(Task("result"))]
+    steps = [RunCell(1, read_every_file), RunCheck(Task("result"))]
     assert confined.run(Job(steps), 9).events[-1].seen.outcomes[0].value == 0
-    assert confined.resume([Code(1, "'canary-further'"), *steps]).events[-1].seen.outcomes[0].value == 1
+    assert confined.resume([RunCell(1, "'canary-further'"), *steps]).events[-1].seen.outcomes[0].value == 1
     assert confined.run(Job(steps), 9).events[-1].seen.outcomes[0].value == 0
 
 
@@ -198,7 +198,7 @@ def test_waiting_for_a_busy_processor_does_not_count():
         run(sandbox, "result = 1")
         rivals = [psutil.Popen(spin, start_new_session=True) for _ in range(4)]
         try:
-            for process in [*rivals, psutil.Process(sandbox._warden.pid)]:
+            for process in [*rivals, psutil.Process(sandbox._supervisor.pid)]:
                 process.cpu_affinity(core)
             assert run(sandbox, work) == 1
         finally:
@@ -221,13 +221,13 @@ def test_nothing_is_left_behind():
 @pytest.mark.parametrize("start_method", ["spawn", None])
 def test_the_proof_accepts_the_sandbox(tmp_path, start_method):
     with Sandbox(Kernel(), start_method=start_method) as sandbox:
-        prove(sandbox, tmp_path)
+        verify(sandbox, tmp_path)
     assert list(tmp_path.iterdir()) == []
 
 
 def test_the_proof_refuses_its_absence(unconfined, tmp_path):
     with pytest.raises(UserError, match="read a private file.*use UDP.*--no-sandbox"):
-        prove(unconfined, tmp_path)
+        verify(unconfined, tmp_path)
 
 
 @root_only

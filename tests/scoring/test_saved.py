@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from hingelab.checks import saved
-from hingelab.checks.saved import Cell
 from hingelab.errors import UserError
+from hingelab.scoring import saved
+from hingelab.scoring.saved import Cell
 
 NOTEBOOK = json.dumps({"cells": [{"cell_type": "code", "source": ["é = 1\r\n", "f = é"], "metadata": {"id": "x"}}]})
 

@@ -10,12 +10,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hingelab.checks.records import Case, Exercise, LessonData, Question
-from hingelab.checks.saved import Cell
-from hingelab.scoring.intake import Release
 from hingelab.scoring.program import Program
 from hingelab.scoring.sandbox.client import Sandbox
 from hingelab.scoring.sandbox.settings import Kernel, Limits
+from hingelab.scoring.saved import Cell
 from hingelab.scoring.score import score
+from hingelab.scoring.submissions import Release
 
 CHECK = 'lesson.check("f")'
 STUB = 'def f():\n    """Doc."""\n    # YOUR CODE HERE\n    raise NotImplementedError()'

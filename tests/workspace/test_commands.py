@@ -65,7 +65,7 @@ def test_init_adds_only_what_is_missing(tmp_path):
 
 def test_the_worked_edition_is_done(tmp_path):
     hingelab("init", tmp_path, "--solutions")
-    assert [(one.lesson.name, one.state) for one in progress.standings(tmp_path)] == [(n, "done") for n in LESSONS]
+    assert [(one.lesson.name, one.state) for one in progress.of_folder(tmp_path)] == [(n, "done") for n in LESSONS]
 
 
 def test_progress_scores_the_saved_notebook_and_says_what_is_next(mine):

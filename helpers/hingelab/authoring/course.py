@@ -16,12 +16,12 @@ from sqlalchemy.exc import OperationalError
 from hingelab import content
 from hingelab.activation import put_commands_on_path
 from hingelab.authoring import checkdata, generated, notebook, source
-from hingelab.authoring.nbgrader_api import CONFIG, Course, is_course, open_course
 from hingelab.authoring.rehearsal import rehearse
 from hingelab.authoring.study import sources_in
 from hingelab.checks import records
+from hingelab.course.opening import CONFIG, Course, is_course, open_course
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, draft_of, remove_drafts, write_whole, writing_together
+from hingelab.safe_writing import KEPT, draft_of, remove_drafts, write_whole, writing_together
 
 CONFIG_TEXT = """\
 from hingelab.authoring.nbgrader_api import configure

@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from hingelab.keeping import keep_copy
+from hingelab.safe_writing import keep_copy
 
 
 def fingerprint(notebook: NotebookNode) -> str:

@@ -18,7 +18,7 @@ from hingelab.authoring.source import Source
 from hingelab.checks import records
 from hingelab.checks.records import LessonData
 from hingelab.errors import UserError
-from hingelab.keeping import write_whole
+from hingelab.safe_writing import write_whole
 
 
 def rehearse(source: Source, data: LessonData, folders: Sequence[Path] = ()) -> None:

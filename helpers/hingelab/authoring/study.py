@@ -8,7 +8,7 @@ from hingelab.authoring import checkdata, generated, notebook, source
 from hingelab.authoring.rehearsal import rehearse
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, write_together
+from hingelab.safe_writing import KEPT, write_together
 
 
 def sources_in(folder: Path, wanted: Sequence[str] = ()) -> list[Path]:

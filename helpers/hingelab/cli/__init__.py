@@ -26,6 +26,6 @@ def main() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-# A handout leaves out the instructors' modules, and so their commands.
-for _module in pkgutil.iter_modules(__path__):
-    import_module(f"{__name__}.{_module.name}")
+# A handout leaves out the folder `instructor`, and so its commands.
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    import_module(_module.name)

@@ -50,7 +50,7 @@ def progress(place: Path | None) -> None:
     """Show your scores so far, and what to do next. This runs your saved notebooks."""
     from hingelab.workspace import folder, progress
 
-    click.echo(progress.as_text(progress.standings(place or folder.usual())))
+    click.echo(progress.as_text(progress.of_folder(place or folder.usual())))
 
 
 @main.command()
@@ -71,7 +71,7 @@ def reset(lesson: str, place: Path | None) -> None:
 def update(lesson: str | None, place: Path | None) -> None:
     """Take the installed edition of LESSON, or of all that changed, with your answers carried over."""
     from hingelab.checks import records
-    from hingelab.workspace import carry, folder
+    from hingelab.workspace import carry_over, folder
 
     if lesson:
         place, name = _locate(lesson, place)
@@ -82,7 +82,7 @@ def update(lesson: str | None, place: Path | None) -> None:
     for name in names:
         old, new = (records.load(content.checks_file(where, name)) for where in (place, content.NOTEBOOKS))
         unknown_edition = folder.revision_of(place, name) not in (old.revision, new.revision, None)
-        carried = carry.carry(place / f"{name}.ipynb", old, folder.installed(name), new)
+        carried = carry_over.carry(place / f"{name}.ipynb", old, folder.installed(name), new)
         kept = folder.replace(place, name, carried.notebook)
         click.echo(f"Updated {name}. Answers carried over: {carried.answers}. The old notebook is kept as {kept}")
         if unknown_edition:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hingelab.arrays import Labels, Numbers, Pixels, as_images
-from hingelab.keeping import draft_of
+from hingelab.safe_writing import draft_of
 
 DAMAGED = (BadZipFile, EOFError, KeyError, ValueError, zlib.error)  # what `read` raises for a damaged file
 

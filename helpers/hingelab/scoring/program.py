@@ -7,9 +7,9 @@ from functools import cached_property
 
 from hingelab import content
 from hingelab.checks.records import Exercise, Question, graded_cells
-from hingelab.checks.saved import Cell
 from hingelab.scoring import skipping
-from hingelab.scoring.sandbox.settings import Code
+from hingelab.scoring.sandbox.settings import RunCell
+from hingelab.scoring.saved import Cell
 from hingelab.scoring.skipping import names_of
 from hingelab.scoring.statements import split
 
@@ -18,7 +18,7 @@ from hingelab.scoring.statements import split
 class Plan:
     """A top-to-bottom run."""
 
-    code: list[Code]
+    code: list[RunCell]
     checks: dict[str, int]  # for each graded cell, how much of `code` runs before it
 
 
@@ -96,5 +96,5 @@ class Program:
         sources = [cell.source for cell in cells]
         if skip:
             sources = skipping.shorten(sources, (at for at in self.own if at < len(cells)), moments.values())
-        code = [Code(cell.number, source) for cell, source in zip(cells, sources, strict=True) if source]
+        code = [RunCell(cell.number, source) for cell, source in zip(cells, sources, strict=True) if source]
         return Plan(code, {cell: sum(map(bool, sources[:moment])) for cell, (_, moment) in moments.items()})

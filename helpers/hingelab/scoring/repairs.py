@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hingelab.checks.records import Exercise, Question, graded_cells
-from hingelab.checks.saved import Cell
 from hingelab.scoring.program import Program
 from hingelab.scoring.sandbox.settings import Event
+from hingelab.scoring.saved import Cell
 from hingelab.scoring.skipping import names_of
 from hingelab.scoring.statements import Statement, split
 

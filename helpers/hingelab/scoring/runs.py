@@ -26,7 +26,7 @@ from hingelab.checks.records import (
 )
 from hingelab.scoring.program import Plan
 from hingelab.scoring.sandbox.client import Sandbox, SandboxError
-from hingelab.scoring.sandbox.settings import Check, Code, Event, Job
+from hingelab.scoring.sandbox.settings import Event, Job, RunCell, RunCheck
 from hingelab.scoring.skipping import names_of
 
 _LEAST_SECONDS = 0.5  # charged for a process that dies, which bounds the number of crashes
@@ -122,7 +122,7 @@ class Runs:
         }
 
     def _resume(self, checks: Checks) -> _Seen:
-        events = self.sandbox.resume([Check(task) for _, task in checks]).events
+        events = self.sandbox.resume([RunCheck(task) for _, task in checks]).events
         return _Seen({event.step: event.seen for event in events if event.seen})
 
     def _run(self, plan: Plan, checks: Checks) -> _Seen:
@@ -133,8 +133,8 @@ class Runs:
             last = max(at for at, _ in waiting.values())
             # Each step is its position in the plan, then 0 and a check's index, or 1 for code.
             order = sorted([(at, 0, index) for index, (at, _) in waiting.items()] + [(at, 1, 0) for at in range(last)])
-            steps: list[Code | Check] = [
-                plan.code[at] if code else Check(checks[index][1]) for at, code, index in order
+            steps: list[RunCell | RunCheck] = [
+                plan.code[at] if code else RunCheck(checks[index][1]) for at, code, index in order
             ]
             try:
                 run = self.sandbox.run(Job(steps, self.files, self.stopped), self.seconds)

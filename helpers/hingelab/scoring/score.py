@@ -20,12 +20,12 @@ from hingelab.checks.records import (
     graded_cells,
 )
 from hingelab.checks.trials import read_value
-from hingelab.scoring import intake
-from hingelab.scoring.intake import Release
-from hingelab.scoring.recovery import Copy
+from hingelab.scoring import submissions
+from hingelab.scoring.copies import Copy
 from hingelab.scoring.runs import Finding, Runs
 from hingelab.scoring.sandbox.client import Sandbox
 from hingelab.scoring.sandbox.settings import Event
+from hingelab.scoring.submissions import Release
 
 # Errors that may well not have happened on the student's own machine.
 _OBSTACLES = {
@@ -64,7 +64,7 @@ class Result(Record):
 
 def score(path: Path, key: LessonData, sandbox: Sandbox, release: Release) -> Result:
     """`path` is a notebook or a folder of a student's files."""
-    submission = intake.take(path, key, release)
+    submission = submissions.take(path, key, release)
     results = [_score_copy(copy, key, sandbox) for copy in submission.copies]
     result = results[0] if results else Result()
     result.repairs = list(dict.fromkeys(submission.repairs + result.repairs))

@@ -7,7 +7,7 @@ from pathlib import Path
 from hingelab import content
 from hingelab.checks import records
 from hingelab.errors import UserError
-from hingelab.keeping import KEPT, keep_copy, write_together
+from hingelab.safe_writing import KEPT, keep_copy, write_together
 
 
 def usual() -> Path:

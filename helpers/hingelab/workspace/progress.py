@@ -8,21 +8,21 @@ from functools import cache
 from pathlib import Path
 
 from hingelab import content
-from hingelab.checks import records, render, saved
+from hingelab.checks import records, render
 from hingelab.checks.records import LessonData
 from hingelab.checks.scorecard import ScoreCard
 from hingelab.errors import UserError
-from hingelab.scoring import intake
-from hingelab.scoring.intake import Release
+from hingelab.scoring import saved, submissions
 from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.proof import prove
+from hingelab.scoring.sandbox.self_test import verify
 from hingelab.scoring.sandbox.settings import Kernel, Limits, Unconfined
 from hingelab.scoring.score import score
+from hingelab.scoring.submissions import Release
 from hingelab.workspace import folder
 
 
 @dataclass
-class Standing:
+class LessonProgress:
     lesson: LessonData
     state: str
     points: str = ""
@@ -31,52 +31,52 @@ class Standing:
     doubts: tuple[str, ...] = ()  # why the points may be too few
 
 
-def standings(place: Path, limits: Limits | None = None) -> list[Standing]:
-    notebooks, files = [place / f"{name}.ipynb" for name in folder.lessons(place)], intake.files_in(place)
+def of_folder(place: Path, limits: Limits | None = None) -> list[LessonProgress]:
+    notebooks, files = [place / f"{name}.ipynb" for name in folder.lessons(place)], submissions.files_in(place)
     with ExitStack() as stack:
         sandbox = cache(lambda: stack.enter_context(_sandbox(limits)))  # untouched lessons need none
-        return [_standing(notebook, files, sandbox) for notebook in notebooks]
+        return [_of_notebook(notebook, files, sandbox) for notebook in notebooks]
 
 
 def _sandbox(limits: Limits | None) -> Sandbox:
     """The grader's, where it works, so that a cell which writes or deletes files does not do so again unasked."""
     sandbox = Sandbox(Kernel(), limits)
     with suppress(UserError):
-        prove(sandbox, Path(tempfile.gettempdir()))
+        verify(sandbox, Path(tempfile.gettempdir()))
         return sandbox
     sandbox.close()
     return Sandbox(Unconfined(), limits)
 
 
-def _standing(notebook: Path, files: list[Path], sandbox: Callable[[], Sandbox]) -> Standing:
+def _of_notebook(notebook: Path, files: list[Path], sandbox: Callable[[], Sandbox]) -> LessonProgress:
     lesson = records.load(content.checks_file(notebook.parent, notebook.stem))
     original = content.NOTEBOOKS / notebook.name
     if original.exists() and original.read_bytes() == notebook.read_bytes():
-        return Standing(lesson, "not started", f"0 of {records.total_points(lesson.automatic):g}")
-    release = Release(saved.read(original).cells if original.exists() else [], intake.beside(notebook, files))
+        return LessonProgress(lesson, "not started", f"0 of {records.total_points(lesson.automatic):g}")
+    release = Release(saved.read(original).cells if original.exists() else [], submissions.beside(notebook, files))
     result = score(notebook, lesson, sandbox(), release)
     cells = [cell for item in lesson.automatic for cell in records.graded_cells(item)]
     doubts = tuple(dict.fromkeys(result.undecided[cell] for cell in cells if cell in result.undecided))
     outdated = folder.outdated(notebook.parent, lesson.name)
     if not result.verdicts.keys() >= set(cells):
-        return Standing(lesson, "not scored", outdated=outdated, doubts=doubts)
+        return LessonProgress(lesson, "not scored", outdated=outdated, doubts=doubts)
     card = ScoreCard(lesson, [result.verdicts[cell] for cell in cells])
     upcoming = card.open[0].label if card.state == "in progress" else ""
-    return Standing(lesson, card.state, card.points, upcoming, outdated, doubts)
+    return LessonProgress(lesson, card.state, card.points, upcoming, outdated, doubts)
 
 
-def next_step(found: list[Standing]) -> Standing | None:
+def next_step(found: list[LessonProgress]) -> LessonProgress | None:
     """A lesson that is under way comes before one that is not begun."""
     return next((one for state in ("in progress", "not started") for one in found if one.state == state), None)
 
 
-def as_text(found: list[Standing]) -> str:
+def as_text(found: list[LessonProgress]) -> str:
     rows = [(one.lesson.name, one.state, one.points, one.next) for one in found]
     table = render.table(("Lesson", "State", "Points", "Next"), rows)[0]
     return "\n\n".join([table, *_advice(found, "{0.name}.ipynb")])
 
 
-def as_markdown(found: list[Standing]) -> str:
+def as_markdown(found: list[LessonProgress]) -> str:
     link = "[{0.title}]({0.name}.ipynb)"
     rows = ["| | Lesson | State | Points |", "|:--|:--|:--|:--|"] + [
         f"| {one.lesson.name.partition('_')[0]} | {link.format(one.lesson)} | {one.state} | {one.points} |"
@@ -85,7 +85,7 @@ def as_markdown(found: list[Standing]) -> str:
     return "\n\n".join([*_advice(found, f"**{link}**"), "\n".join(rows)])
 
 
-def _advice(found: list[Standing], link: str) -> list[str]:
+def _advice(found: list[LessonProgress], link: str) -> list[str]:
     if step := next_step(found):
         where = link.format(step.lesson)
         lines = [f"Next: `{step.next}` in {where}." if step.next else f"Next: begin {where}."]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from hingelab import content
-from hingelab.keeping import write_whole
+from hingelab.safe_writing import write_whole
 from hingelab.scoring.sandbox.settings import Limits
 from hingelab.workspace import progress
 
@@ -56,7 +56,7 @@ def refresh(folder: Path) -> None:
 
 
 def _listing(folder: Path, limits: Limits | None = None) -> dict[str, str]:
-    found = progress.standings(folder, limits)
+    found = progress.of_folder(folder, limits)
     return {"text/markdown": progress.as_markdown(found), "text/plain": progress.as_text(found)}
 
 

@@ -1,7 +1,7 @@
 """Runs a student's notebook in confined, limited, throw-away processes.
 
-    grader (`client`, holds the key)  ->  `warden` (holds nothing, enforces limits)  ->  `child` (runs the `shell`)
+    grader (`client`, holds the key)  ->  `supervisor` (holds nothing, enforces limits)  ->  `child` (runs the `shell`)
 
-The warden starts from a fresh interpreter and never reads a job, so a child forked from it inherits no key, no seed and
-no classmate's work.
+The supervisor starts from a fresh interpreter and never reads a job, so a child forked from it inherits no key, no
+seed and no classmate's work.
 """

@@ -28,8 +28,8 @@ from hingelab.scoring.sandbox.settings import (
 _OPEN_FILES = 32
 
 
-def run(settings: Settings, readable: Readable, folder: Path, scratch: Path, warden: Connection) -> None:
-    """Runs one job, tells the warden, and then runs a second, which the grader has written only in the meantime."""
+def run(settings: Settings, readable: Readable, folder: Path, scratch: Path, supervisor: Connection) -> None:
+    """Runs one job, tells the supervisor, and then runs a second, which the grader has written only in the meantime."""
     with open(folder / JOB_FILE, "rb", buffering=0) as jobs, open(folder / RESULT_FILE, "wb", buffering=0) as result:
 
         def next_job() -> Job:
@@ -54,15 +54,15 @@ def run(settings: Settings, readable: Readable, folder: Path, scratch: Path, war
             shell.seed_everything()
             ipython.run_job(job, report)
             report(Event(len(job.steps)))
-            warden.send_bytes(b"")
-            warden.recv_bytes()
+            supervisor.send_bytes(b"")
+            supervisor.recv_bytes()
             ipython.run_job(next_job(), report)
     os._exit(0)  # without waiting for the notebook's threads or exit handlers
 
 
 def _move_in(job: Job, scratch: Path) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
-    for stream in (0, 1, 2):  # these are the warden's line to the grader
+    for stream in (0, 1, 2):  # these are the supervisor's line to the grader
         os.dup2(nowhere, stream)
     os.chdir(scratch)
     os.environ.update(dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR"], str(scratch)))
@@ -75,7 +75,7 @@ def _move_in(job: Job, scratch: Path) -> None:
 
 
 def _limit(limits: Limits) -> None:
-    """Hard stops for what can grow between two looks by the warden."""
+    """Hard stops for what can grow between two looks by the supervisor."""
     if sys.platform == "win32":
         return
     import resource
@@ -84,7 +84,7 @@ def _limit(limits: Limits) -> None:
         resource.RLIMIT_CORE: 0,
         resource.RLIMIT_NOFILE: _OPEN_FILES,
         resource.RLIMIT_FSIZE: limits.disk_megabytes * 2**20,
-        resource.RLIMIT_CPU: int(limits.total_seconds * 2),  # only if the warden is gone
+        resource.RLIMIT_CPU: int(limits.total_seconds * 2),  # only if the supervisor is gone
     }
     if sys.platform == "linux":
         values[resource.RLIMIT_AS] = psutil.Process().memory_info().vms + limits.megabytes * 2**20

@@ -20,13 +20,13 @@ from hingelab.scoring.sandbox.settings import (
     CONFINED,
     JOB_FILE,
     RESULT_FILE,
-    Check,
-    Code,
     Ending,
     Event,
     Isolation,
     Job,
     Limits,
+    RunCell,
+    RunCheck,
     Settings,
 )
 
@@ -54,8 +54,8 @@ class Sandbox:
     ) -> None:
         self.limits = limits or Limits()
         self._waiting, self._read = False, 0
-        self._warden = subprocess.Popen(
-            [sys.executable, "-P", "-B", "-X", "utf8", "-m", "hingelab.scoring.sandbox.warden"],
+        self._supervisor = subprocess.Popen(
+            [sys.executable, "-P", "-B", "-X", "utf8", "-m", "hingelab.scoring.sandbox.supervisor"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=_environment(),
@@ -73,7 +73,7 @@ class Sandbox:
 
     def close(self) -> None:
         with suppress(BrokenPipeError):
-            self._warden.communicate()
+            self._supervisor.communicate()
 
     def run(self, job: Job, seconds: float) -> Transcript:
         """Runs a job in a new process, for at most `seconds` in all. If it finishes, the process waits for `resume`."""
@@ -92,7 +92,7 @@ class Sandbox:
             ending = "ended"
         return Transcript([event for event in events if 0 <= event.step < len(job.steps)], ending, used)
 
-    def resume(self, steps: list[Code | Check]) -> Transcript:
+    def resume(self, steps: list[RunCell | RunCheck]) -> Transcript:
         """Gives more steps to the process of the last job, if it still waits, and lets it end.
 
         It learns of them only now, so they can have had no effect on what `run` returned.
@@ -107,7 +107,7 @@ class Sandbox:
 
     def value_of(self, name: str, code: str) -> Observation:
         """What `code` leaves in the variable `name`, or why it fails."""
-        run = self.run(Job([Code(1, code), Check(Task(name))]), self.limits.total_seconds)
+        run = self.run(Job([RunCell(1, code), RunCheck(Task(name))]), self.limits.total_seconds)
         self.resume([])
         errors = [event.error for event in run.events if event.error]
         if errors or run.ending != "finished":
@@ -132,7 +132,7 @@ class Sandbox:
 
     @cached_property
     def _folder(self) -> Path:
-        """The warden names it once it is ready."""
+        """The supervisor names it once it is ready."""
         return Path(self._receive(str))
 
     def _write(self, job: Job) -> None:
@@ -148,13 +148,13 @@ class Sandbox:
         return result
 
     def _send(self, line: bytes) -> None:
-        assert self._warden.stdin
-        self._warden.stdin.write(line + b"\n")
-        self._warden.stdin.flush()
+        assert self._supervisor.stdin
+        self._supervisor.stdin.write(line + b"\n")
+        self._supervisor.stdin.flush()
 
     def _receive(self, kind: Any) -> Any:
-        assert self._warden.stdout
-        line = self._warden.stdout.readline()
+        assert self._supervisor.stdout
+        line = self._supervisor.stdout.readline()
         if not line:
             raise BrokenPipeError("The sandbox's supervising process ended; run the command again to go on.")
         return msgspec.json.decode(line, type=kind)

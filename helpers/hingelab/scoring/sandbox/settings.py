@@ -1,4 +1,4 @@
-"""What passes between the grader, the warden and its children."""
+"""What passes between the grader, the supervisor and its children."""
 
 from typing import Literal
 
@@ -50,17 +50,17 @@ class Settings(Record):
     start_method: Literal["fork", "spawn"]
 
 
-class Code(Record, tag=True):
+class RunCell(Record, tag=True):
     cell: int  # its number in the notebook
     source: str
 
 
-class Check(Record, tag=True):
+class RunCheck(Record, tag=True):
     task: Task
 
 
 class Job(Record):
-    steps: list[Code | Check]
+    steps: list[RunCell | RunCheck]
     files: dict[str, bytes] = {}  # to put beside the notebook, by relative path
     stopped: dict[tuple[int, str], str] = {}  # by cell and first line: statements that must fail unrun, and why
 

@@ -25,7 +25,7 @@ from traitlets.config import Config
 from hingelab import datasets
 from hingelab.checks import runner, values
 from hingelab.plots import style
-from hingelab.scoring.sandbox.settings import OUT_OF_MEMORY, Check, Code, Event, Job
+from hingelab.scoring.sandbox.settings import OUT_OF_MEMORY, Event, Job, RunCell, RunCheck
 
 _START_OF_TIME = 1_800_000_000.0  # what `time.time()` first gives, since people use it as a seed
 
@@ -36,7 +36,7 @@ class Shell(InteractiveShell):
         for self._step, step in enumerate(job.steps):
             self._line = ""
             report(Event(self._step))
-            if isinstance(step, Check):
+            if isinstance(step, RunCheck):
                 seen = runner.observe(step.task, self.user_ns)
                 if any(one and "MemoryError" in one.error for one in [*seen.outcomes, seen.growth]):
                     os._exit(OUT_OF_MEMORY)  # what it still holds would starve the answers below
@@ -112,7 +112,7 @@ def start(folder: Path) -> Shell:
 
 def warm_up(folder: Path) -> None:
     """Does once, before any fork, what many jobs would each spend more time on than on their answers."""
-    start(folder).run_job(Job([Code(0, "pass"), Code(0, "1 / 0")]), lambda event: None)
+    start(folder).run_job(Job([RunCell(0, "pass"), RunCell(0, "1 / 0")]), lambda event: None)
     for name in ("checks.lesson", "knn", "linear", "plots.charts", "plots.images", "widgets.weight_explorer"):
         import_module(f"hingelab.{name}")
     with style.figure("") as ax:

@@ -1,0 +1,1 @@
+"""The commands that only an instructor has: one module for each stage."""

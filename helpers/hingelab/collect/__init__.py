@@ -1,0 +1,1 @@
+"""The first stage: a platform's download -> `submitted/`."""

@@ -1,0 +1,1 @@
+"""The second stage: `submitted/` -> scores in the gradebook, and `autograded/`."""

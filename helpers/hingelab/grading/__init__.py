@@ -1,1 +1,0 @@
-"""Takes in submissions, scores them in a sandbox, and returns grades and feedback."""

@@ -1,0 +1,1 @@
+"""Makes nbgrader's own commands and Formgrader's buttons use hingelab's stages."""

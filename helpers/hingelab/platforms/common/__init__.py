@@ -1,0 +1,1 @@
+"""What every platform's file builds on: downloads, sheets, and the `Platform` class."""
