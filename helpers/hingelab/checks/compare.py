@@ -4,30 +4,7 @@ from typing import Any
 
 import numpy as np
 
-
-def as_array(value: Any) -> np.ndarray | None:
-    """A decoded value as an array of floats or of strings, or None if it is neither."""
-    try:
-        array = np.asarray(value)
-    except ValueError:  # rows of unequal length
-        return None
-    if array.dtype.kind in "biuf":
-        return array.astype(float)
-    return array if array.dtype.kind == "U" else None
-
-
-def as_arrays(value: Any) -> Any:
-    """Like `as_array`, but a dict, or a list that makes no array, keeps its form and has its entries converted."""
-    if isinstance(value, dict):
-        return {key: as_arrays(entry) for key, entry in value.items()}
-    array = as_array(value)
-    return list(map(as_arrays, value)) if array is None and isinstance(value, list | tuple) else array
-
-
-def parts(value: Any, expected: Any) -> list[Any] | None:
-    """`value` as the entries of the tuple or list that `expected` is, or None if it has another number of them."""
-    sequence = isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
-    return list(value) if sequence and len(value) == len(expected) else None
+from hingelab.checks.coerce import as_array, parts
 
 
 def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:

@@ -5,17 +5,15 @@ import os
 import pkgutil
 import sys
 from collections import Counter
-from collections.abc import Callable, MappingView
-from itertools import chain, repeat
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-import numpy as np
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from hingelab import content
-from hingelab.checks import judge, questions, records, render, runner, standins, values
+from hingelab.checks import coerce, judge, questions, records, render, runner, standins, values
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
 from hingelab.checks.scorecard import ScoreCard
 from hingelab.checks.waiting import Skipper, Waiting
@@ -109,11 +107,11 @@ class Lesson:
             # As in the check: with stand-ins for earlier functions and, if that raises, with the learner's own.
             try:
                 with standins.supplying(function, supplied, self._namespace) as independent:
-                    return _shaped_like(independent(*args, **kwargs), model)
+                    return coerce.like(independent(*args, **kwargs), model)
             except Waiting:
                 raise
             except Exception:
-                return _shaped_like(function(*args, **kwargs), model)
+                return coerce.like(function(*args, **kwargs), model)
 
         return call
 
@@ -172,23 +170,6 @@ class Lesson:
     def _solution_offer(self, name: str) -> str:
         offer = f'To see the solution, run `lesson.solution("{name}")` in a new cell.'
         return offer if self._data.edition == "study" else ""
-
-
-def _shaped_like(result: Any, model: Any) -> Any:
-    """A right answer may be a list where the lesson goes on to need an array."""
-    if isinstance(model, dict) and isinstance(result, dict):
-        return {key: _shaped_like(entry, model.get(key)) for key, entry in result.items()}
-    if result is None:
-        return None
-    if isinstance(model, tuple):
-        return tuple(map(_shaped_like, result, chain(model, repeat(None))))
-    if isinstance(model, list) and model:
-        return list(map(_shaped_like, result, chain(model, repeat(model[-1]))))
-    if isinstance(model, np.ndarray):
-        array = np.asarray(list(cast(Any, result)) if isinstance(result, MappingView) else result)
-        whole = model.dtype.kind == "i" and array.dtype.kind in "iuf" and np.array_equal(array, np.round(array))
-        return array.astype(model.dtype) if whole or array.dtype == bool else array
-    return result
 
 
 def _show(plain: str, marked: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from hingelab.checks import compare
+from hingelab.checks import coerce, compare
 from hingelab.checks.trials import Trial
 
 # The course's notation: what the axes of an argument are called.
@@ -22,7 +22,7 @@ class Pattern:
 
 def find(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pattern | None:
     """`results` holds each trial with the value it got and the value expected."""
-    arrays = [(trial, compare.as_array(value), compare.as_array(wanted)) for trial, value, wanted in results]
+    arrays = [(trial, coerce.as_array(value), coerce.as_array(wanted)) for trial, value, wanted in results]
     rows = [
         (_sizes(trial), got, expected)
         for trial, got, expected in arrays

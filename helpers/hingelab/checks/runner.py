@@ -3,8 +3,6 @@
 import dis
 import inspect
 import io
-import linecache
-import traceback
 import tracemalloc
 import warnings
 from collections.abc import Callable, Container
@@ -28,7 +26,7 @@ from hingelab.checks.records import (
     Value,
 )
 from hingelab.checks.standins import Namespace
-from hingelab.checks.watch import TooManySteps, Watch
+from hingelab.checks.watch import Stopped, Watch, learners_line
 
 ENDLESS = "stopped: too many steps"
 INTERRUPTED = "stopped: interrupted"
@@ -144,25 +142,17 @@ def _call(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Out
                 result = answer(*arguments.values())  # by position, so parameters may be renamed
             outcome.value = values.encode(result)
         except BaseException as error:
-            outcome.error, outcome.line = _describe(error), _learners_line(error, watch.namespace)
+            outcome.error, outcome.line = _describe(error), values.clip(learners_line(error, watch.namespace))
     outcome.changed = [name for name, value in arguments.items() if values.encode(value) != before[name]]
     outcome.printed = values.clip(printed.getvalue().rstrip())
     return outcome
 
 
 def _describe(error: BaseException) -> str:
-    for kind, reason in ((TooManySteps, ENDLESS), (KeyboardInterrupt, INTERRUPTED), (NotImplementedError, UNWRITTEN)):
+    for kind, reason in ((Stopped, ENDLESS), (KeyboardInterrupt, INTERRUPTED), (NotImplementedError, UNWRITTEN)):
         if isinstance(error, kind):
             return reason
     return values.clip(f"{type(error).__name__}: {error}")
-
-
-def _learners_line(error: BaseException, namespace: Namespace) -> str:
-    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is namespace]
-    if not own:
-        return ""
-    frame, number = own[-1]
-    return values.clip(linecache.getline(frame.f_code.co_filename, number or 0).strip())
 
 
 def _growth(answer: Callable[..., Any], inputs: dict[str, Value], probe: Probe, watch: Watch) -> Growth:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from hingelab.checks import compare, patterns, runner, values
+from hingelab.checks import coerce, compare, patterns, runner, values
 from hingelab.checks.trials import Trial
 
 Results = list[tuple[Trial, Any, Any]]  # each trial, with what it got and what was expected
@@ -67,7 +67,7 @@ def describe(trial: Trial, trials: list[Trial]) -> Symptom:
             "returns nothing", "Your function returns nothing.", "Does every path through it end in `return`?"
         )
     unpacked = trial.exercise.returns and not isinstance(trial.expected, dict)
-    well_formed = not unpacked or compare.parts(trial.got, trial.expected)
+    well_formed = not unpacked or coerce.parts(trial.got, trial.expected)
     if trial.exercise.goal and well_formed and compare.finite(trial.got):
         return Symptom("goal not met", trial.unmet_goal)
     if isinstance(trial.expected, list | tuple):
@@ -83,7 +83,7 @@ def example(trial: Trial) -> str:
     elif not trial.right_value:
         shown = [("got", trial.got)] if trial.exercise.goal else [("expected", trial.expected), ("got", trial.got)]
         for label, value in shown:
-            named = compare.parts(value, trial.expected) if trial.exercise.returns else None
+            named = coerce.parts(value, trial.expected) if trial.exercise.returns else None
             for name, part in zip(trial.exercise.returns, named, strict=True) if named else [("", value)]:
                 rows.append((f"{label} {name}".strip(), values.show(part)))
     rows = [(label, values.clip(text, 2000)) for label, text in [*rows, ("printed", trial.outcome.printed)] if text]
@@ -108,7 +108,7 @@ def _stopped(trial: Trial) -> Symptom:
 
 
 def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
-    names, entries = trial.exercise.returns, compare.parts(trial.got, trial.expected)
+    names, entries = trial.exercise.returns, coerce.parts(trial.got, trial.expected)
     if entries is None:
         wanted = f"{len(names)} things, `({', '.join(names)})`" if names else f"a list of length {len(trial.expected)}"
         return Symptom("wrong form", f"Your function should return {wanted}.")
@@ -124,7 +124,7 @@ def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
 def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Symptom:
     """Follows dicts and uneven lists down to the first array that differs. `path` is the way there, as code."""
     value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
-    if compare.as_array(wanted) is not None:
+    if coerce.as_array(wanted) is not None:
         return _wrong_array(subject, trial, results)
     if isinstance(wanted, dict):
         if not isinstance(value, dict):
@@ -135,7 +135,7 @@ def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Sym
             return Symptom("wrong keys", f"{subject} should not have {_keys(extra)}.")
     elif not isinstance(wanted, list | tuple):
         return Symptom("wrong value", f"{subject} is not the expected one.")
-    elif compare.parts(value, wanted) is None:
+    elif coerce.parts(value, wanted) is None:
         return Symptom("wrong form", f"{subject} should be a list of length {len(wanted)}.")
     for key in wanted if isinstance(wanted, dict) else range(len(wanted)):
         if not compare.same(value[key], wanted[key], trial.exercise.tolerance):
@@ -150,7 +150,7 @@ def _entries(results: Results, key: Any) -> Results:
     def has(value: Any, wanted: Any) -> bool:
         if isinstance(wanted, dict):
             return isinstance(value, dict) and key in value and key in wanted
-        return isinstance(wanted, list | tuple) and key in range(len(compare.parts(value, wanted) or []))
+        return isinstance(wanted, list | tuple) and key in range(len(coerce.parts(value, wanted) or []))
 
     return [(trial, value[key], wanted[key]) for trial, value, wanted in results if has(value, wanted)]
 
@@ -162,7 +162,7 @@ def _keys(keys: Collection[Any]) -> str:
 
 def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
     value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
-    got, expected, tolerance = compare.as_array(value), compare.as_array(wanted), trial.exercise.tolerance
+    got, expected, tolerance = coerce.as_array(value), coerce.as_array(wanted), trial.exercise.tolerance
     if got is None or expected is None or got.dtype.kind != expected.dtype.kind:
         kind = "strings" if expected is not None and expected.dtype.kind == "U" else "numbers"
         return Symptom("wrong form", f"{subject} should consist of {kind}, in an array or a list.")
@@ -189,7 +189,7 @@ def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
 
 
 def _transposed(value: Any, wanted: Any, tolerance: float) -> bool:
-    got = compare.as_array(value)
+    got = coerce.as_array(value)
     return got is not None and compare.same(got.T, wanted, tolerance)
 
 

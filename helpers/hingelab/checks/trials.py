@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import hingelab
-from hingelab.checks import compare, values
+from hingelab.checks import coerce, compare, values
 from hingelab.checks.records import Case, Exercise, Outcome
 
 
@@ -58,9 +58,9 @@ class Trial:
         scope: dict[str, Any] = {"np": np, "hingelab": hingelab}
         exec(self.exercise.goal, scope)
         if self.exercise.returns and not isinstance(self.expected, dict):
-            result: Any = [compare.as_arrays(part) for part in compare.parts(self.got, self.expected) or []]
+            result: Any = [coerce.as_arrays(part) for part in coerce.parts(self.got, self.expected) or []]
         else:
-            result = compare.as_arrays(self.got)
+            result = coerce.as_arrays(self.got)
         try:
             with np.errstate(all="ignore"):
                 return scope["goal"](result, **self.inputs) or ""

@@ -1,12 +1,19 @@
-"""Watches a learner's function while it runs: counts its steps, and notices a call to a ready-made answer.
+"""Watches a learner's function while it runs, stops it if it goes on too long, and finds the line where it stopped.
 
-Steps, unlike seconds, are the same on a busy machine.
+A check uses `Watch`, which counts steps, so that a score is the same on any machine. While it traces the function, it
+also notices a call to a ready-made answer. A widget uses `time_limit`, because tracing would slow every drag.
 """
 
+import ctypes
+import linecache
 import sys
+import threading
+import time
+import traceback
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from types import CodeType, FrameType
 from typing import Any
 
@@ -26,9 +33,44 @@ HARMLESS = (
     *("numpy._core.arrayprint", "pprint", "IPython", "matplotlib"),
 )
 
+_deadlines: dict[int, float] = {}  # for each thread that is inside `time_limit`
 
-class TooManySteps(BaseException):
-    """Not an Exception, so that a learner's `except Exception` does not swallow it."""
+
+class Stopped(BaseException):
+    """Ends a function that ran too long. It is no Exception, so that a learner's `except Exception` lets it through."""
+
+
+def learners_line(error: BaseException, namespace: dict[str, Any] | None) -> str:
+    """The text of the last line that ran before `error`, among the functions that were defined in `namespace`."""
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals is namespace:
+            return linecache.getline(frame.f_code.co_filename, number or 0).strip()
+    return ""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raises `Stopped` in this thread when the time is up. A signal would reach only the main thread."""
+    _start_clock()
+    _deadlines[threading.get_ident()] = time.monotonic() + seconds
+    try:
+        yield
+    finally:
+        del _deadlines[threading.get_ident()]
+
+
+@cache
+def _start_clock() -> None:
+    """Starts the one thread that serves every `time_limit`. A new thread for each call would slow a drag."""
+    threading.Thread(target=_stop_overdue_threads, name="hingelab time limit", daemon=True).start()
+
+
+def _stop_overdue_threads() -> None:
+    while True:
+        time.sleep(0.25)
+        for thread, deadline in _deadlines.copy().items():
+            if deadline < time.monotonic():
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Stopped))
 
 
 def inside_a_check() -> bool:
@@ -78,7 +120,7 @@ class Watch:
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
         self.lines += 1
         if self.lines > MAX_LINES:
-            raise TooManySteps
+            raise Stopped
         return self._on_line
 
     def _on_excused(self, frame: FrameType, event: str, arg: Any) -> Any:

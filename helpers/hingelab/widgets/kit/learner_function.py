@@ -1,20 +1,15 @@
 """Runs a learner's function inside a widget, which must outlive whatever that function does."""
 
 import inspect
-import traceback
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from hingelab.checks import coerce, watch
 from hingelab.errors import UserError
-from hingelab.widgets.kit.watchdog import TooSlow, deadline
 
 SECONDS = 3.0  # for one call
-
-
-class _Unusable(Exception):
-    """A result that cannot be drawn."""
 
 
 class LearnerFunction:
@@ -51,48 +46,41 @@ class LearnerFunction:
             self.problem, self.reported = "", False
         copies = [arg.copy() if isinstance(arg, np.ndarray) else arg for arg in args]
         try:
-            with deadline(SECONDS), np.errstate(all="ignore"):
+            with watch.time_limit(SECONDS), np.errstate(all="ignore"):
                 result = self.theirs(*copies)
-            return _like(result, expected)
+            if not (problem := _why_undrawable(result, expected)):
+                return coerce.like(result, expected, exact=True)
+            self.problem = problem
         except NotImplementedError:
             self.written = False
-        except TooSlow:
+        except watch.Stopped:
             self._stopped = True  # or every later movement would wait as long
             self.problem = f"ran for {SECONDS:g} s and was stopped. Does a loop never end? Fix it and rerun this cell."
-        except _Unusable as reason:
-            self.problem = str(reason)
         except (Exception, SystemExit) as error:
-            self.problem = f"raised {type(error).__name__}: {str(error)[:300]}{_their_line(error, self.theirs)}"
+            line = watch.learners_line(error, getattr(inspect.unwrap(self.theirs), "__globals__", None))
+            self.problem = f"raised {type(error).__name__}: {str(error)[:300]}" + (f"\n    {line}" if line else "")
         return expected
 
 
-def _like(result: Any, expected: Any) -> Any:
-    """`result` in the form of `expected`, which is a number, an array or a tuple of them."""
+def _why_undrawable(result: Any, expected: Any) -> str:
+    """Why `result` cannot be drawn in place of `expected`, a number, an array or a tuple of them. Empty if it can."""
     if isinstance(expected, tuple):
-        if not isinstance(result, tuple | list) or len(result) != len(expected):
-            raise _Unusable(f"should return {len(expected)} values.")
-        return tuple(map(_like, result, expected))
+        if coerce.parts(result, expected) is None:
+            return f"should return {len(expected)} values."
+        return next(filter(None, map(_why_undrawable, result, expected)), "")
     if result is None:
-        raise _Unusable("returned None. Is a return statement missing?")
+        return "returned None. Is a return statement missing?"
     array, wanted = np.asarray(result), np.asarray(expected)
     if array.dtype.kind not in "biuf":
-        raise _Unusable(f"returned a {type(result).__name__} that does not hold real numbers.")
+        return f"returned a {type(result).__name__} that does not hold real numbers."
     if array.shape != wanted.shape:
-        raise _Unusable(f"returned {_shape(array)}, but {_shape(wanted)} is needed.")
+        return f"returned {_shape(array)}, but {_shape(wanted)} is needed."
     if (~np.isfinite(array) & np.isfinite(wanted)).any():
-        raise _Unusable(f"returned {'NaN' if np.isnan(array).any() else 'infinity'} here.")
-    if wanted.dtype.kind in "iu" and (array != np.round(array)).any():
-        raise _Unusable("returned fractions, but whole numbers are needed.")
-    array = array.astype(wanted.dtype)
-    return array if array.ndim else array.item()
+        return f"returned {'NaN' if np.isnan(array).any() else 'infinity'} here."
+    if wanted.dtype.kind in "iu" and not coerce.is_whole(array):
+        return "returned fractions, but whole numbers are needed."
+    return ""
 
 
 def _shape(array: np.ndarray) -> str:
     return f"shape {array.shape}" if array.ndim else "a single number"
-
-
-def _their_line(error: BaseException, function: Callable[..., Any]) -> str:
-    """The line of the learner's own cell at which `error` arose."""
-    file = getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", None)
-    lines = [frame.line for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-    return f"\n    {lines[-1]}" if lines and lines[-1] else ""
