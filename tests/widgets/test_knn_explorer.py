@@ -7,7 +7,7 @@ from hingelab import knn
 from hingelab.errors import UserError
 from hingelab.widgets import KnnExplorer
 from hingelab.widgets.kit.tree import markup
-from hingelab.widgets.knn_explorer.ballot import Ballot, Rule, winners
+from hingelab.widgets.knn_explorer.grid_vote import GridVote, VoteRule, region_scores
 
 
 def oracle(X, y, k, metric, weighted):
@@ -20,9 +20,9 @@ def oracle(X, y, k, metric, weighted):
 def test_the_vote_on_the_grid_follows_a_moving_point(k, metric, weighted):
     rng = np.random.default_rng(k)
     grid, X, y = rng.normal(size=(100, 2)), rng.normal(size=(20, 2)), np.arange(20) % 4
-    ballot = Ballot(grid, X, y, 7, Rule(k, metric, weighted, 4))
+    votes = GridVote(grid, X, y, 7, VoteRule(k, metric, weighted, 4))
     for X[7] in rng.normal(size=(3, 2)):
-        totals = ballot.totals(X[7])
+        totals = votes.totals(X[7])
         shares = totals / totals.sum(axis=1, keepdims=True)
         assert shares == pytest.approx(oracle(X, y, k, metric, weighted).predict_proba(grid))
 
@@ -30,14 +30,14 @@ def test_the_vote_on_the_grid_follows_a_moving_point(k, metric, weighted):
 @pytest.mark.parametrize("moving", [0, 1])
 def test_at_equal_distance_the_lower_index_votes(moving):
     X = np.array([[1.0, 0.0], [-1.0, 0.0]])
-    ballot = Ballot(np.zeros((1, 2)), X, np.array([1, 0]), moving, Rule(1, "l2", False, 2))
-    assert ballot.totals(X[moving]).tolist() == [[0, 1]]
+    votes = GridVote(np.zeros((1, 2)), X, np.array([1, 0]), moving, VoteRule(1, "l2", False, 2))
+    assert votes.totals(X[moving]).tolist() == [[0, 1]]
 
 
 def test_a_tie_is_shaded_as_the_smaller_label_or_left_blank():
     totals = np.tile([0.0, 2.0, 2.0], (9, 1))
-    assert winners(totals, blank_ties=False).tolist() == [[0, 1, 0, 0]] * 9
-    assert winners(totals, blank_ties=True).tolist() == [[0, 0, 0, 1]] * 9
+    assert region_scores(totals, blank_ties=False).tolist() == [[0, 1, 0, 0]] * 9
+    assert region_scores(totals, blank_ties=True).tolist() == [[0, 0, 0, 1]] * 9
 
 
 def test_every_control_reaches_the_prediction():

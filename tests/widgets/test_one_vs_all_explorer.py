@@ -7,7 +7,7 @@ from sklearn.multiclass import OneVsRestClassifier
 
 from hingelab.errors import UserError
 from hingelab.widgets import OneVsAllExplorer
-from hingelab.widgets.one_vs_all_explorer import row
+from hingelab.widgets.one_vs_all_explorer import three_classes
 
 
 def shown(widget, name):
@@ -16,21 +16,23 @@ def shown(widget, name):
 
 @pytest.mark.parametrize("spacing", [0.5, 1.3, 2.0, 4.0])
 def test_both_fits_match_scikit_learn(spacing):
-    x, y = row.examples(spacing)
+    x, y = three_classes.examples(spacing)
     widget, softmax = OneVsAllExplorer(spacing), LogisticRegression(C=1e12, tol=1e-10, max_iter=1000)
     for title, loss, model in [
         ("Softmax", "softmax", softmax),
         ("One-vs-all", "one_vs_all", OneVsRestClassifier(softmax)),
     ]:
         model.fit(x[:, None], y)
-        assert row.fit(spacing, loss).scores(x) == pytest.approx(model.decision_function(x[:, None]), abs=0.02)
+        assert three_classes.fit(spacing, loss).scores(x) == pytest.approx(
+            model.decision_function(x[:, None]), abs=0.02
+        )
         recall = recall_score(y, model.predict(x[:, None]), average=None)[1]
         assert shown(widget, f"{title} middle recall") == pytest.approx(recall, abs=0.0051)
 
 
 def test_at_every_spacing_the_filled_area_is_the_recall():
     for spacing in np.arange(5, 41) / 10:
-        for fit in (row.fit(spacing, "softmax"), row.fit(spacing, "one_vs_all")):
+        for fit in (three_classes.fit(spacing, "softmax"), three_classes.fit(spacing, "one_vs_all")):
             assert 2 * norm.cdf(fit.boundary) - 1 == pytest.approx(fit.recalls[1], abs=0.005)
 
 

@@ -37,7 +37,7 @@ def test_the_readout_the_curve_and_a_step_follow_the_chosen_loss(loss):
     for entry in [(1, 0), (2, 2)]:
         moved = start.copy()
         moved[entry] = 2.5
-        assert w.state.along(entry, np.array([0, 2.5]), loss)[1] == pytest.approx(oracle(moved, *setting))
+        assert w.state.loss_along(entry, np.array([0, 2.5]), loss)[1] == pytest.approx(oracle(moved, *setting))
     w.act("Step")
     slopes = approx_fprime(start.ravel(), oracle, 1e-7, *setting).reshape(3, 3)
     assert w.state.weights == pytest.approx(start - 0.1 * slopes, abs=1e-5)

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from hingelab.checks import mistakes, questions, runner, symptoms, values
+from hingelab.checks import questions, runner, values
+from hingelab.checks.diagnosis import mistakes, symptoms
 from hingelab.checks.records import (
     Edition,
     Exercise,
@@ -27,7 +28,7 @@ def verdicts(item: Exercise | Question, seen: Observation, edition: Edition = "k
         verdict.seen = f"`{item.name}` is not defined. Has its cell been run?"
     if isinstance(item, Question):
         outcome = seen.outcomes[0] if seen.outcomes and not seen.failure else Outcome()
-        questions.judge(item, read_value(outcome), edition, verdict)
+        questions.fill_verdict(item, read_value(outcome), edition, verdict)
         return [verdict]
     if seen.outcomes and not seen.failure:
         _judge_exercise(item, seen, verdict)
@@ -59,7 +60,7 @@ def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> 
         verdict.advice = "That is wise in real work, but here the points are for writing it, with Python and NumPy."
         verdict.mistake = "calls a ready-made version"
     elif wrong := [trial for trial in visible if not trial.right]:
-        _explain(exercise, visible, wrong, seen, verdict)
+        _explain_failure(exercise, visible, wrong, seen, verdict)
     elif len(seen.outcomes) < cases or not all(trial.right for trial in hidden):
         verdict.seen = "It passes the cases in the notebook, but not new ones of the same kind."
         verdict.advice = "Does it rely on particular sizes or values?"
@@ -69,7 +70,9 @@ def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> 
         verdict.seen = "It meets the goal." if exercise.goal else f"It passes all {len(visible + hidden)} cases."
 
 
-def _explain(exercise: Exercise, trials: list[Trial], wrong: list[Trial], seen: Observation, verdict: Verdict) -> None:
+def _explain_failure(
+    exercise: Exercise, trials: list[Trial], wrong: list[Trial], seen: Observation, verdict: Verdict
+) -> None:
     mistake, trial = mistakes.recognise(exercise, trials) or (None, wrong[0])
     symptom = symptoms.describe(trial, trials)
     verdict.seen, verdict.example = symptom.seen, symptoms.example(trial)

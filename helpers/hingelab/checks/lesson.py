@@ -16,7 +16,7 @@ from hingelab import content
 from hingelab.checks import coerce, judge, questions, records, render, runner, standins, values
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
 from hingelab.checks.scorecard import ScoreCard
-from hingelab.checks.waiting import Skipper, Waiting
+from hingelab.checks.waiting import CellSkipper, Waiting
 from hingelab.checks.watch import inside_a_check
 from hingelab.errors import UserError
 
@@ -32,16 +32,16 @@ class Lesson:
         self._name, self._course = name, course
         self._namespace = sys._getframe(1).f_globals
         self._folder = Path.cwd()
-        self._runner = os.environ.get("NBGRADER_EXECUTION", "")
+        self._nbgrader_step = os.environ.get("NBGRADER_EXECUTION", "")
         self._hints_given: Counter[str] = Counter()
-        self._skipper: Skipper | None = None
+        self._skipper: CellSkipper | None = None
 
     def check(self, name: str, part: str = "") -> None:
         """Says whether an answer is not tried, not yet right, or right."""
         item = self._find(name, Exercise | Question)
         verdict = self._verdicts(item)[-1 if part else 0]
         passed = verdict.state in ("right", "recorded")
-        if self._runner and not passed:
+        if self._nbgrader_step and not passed:
             raise NotPassed(render.text(verdict))
         if passed or part:
             _show(render.text(verdict), render.html(verdict))
@@ -99,7 +99,7 @@ class Lesson:
         task = runner.task_for(self._data, exercise, "visible")
         earlier = [self._find(other, Exercise) for other in task.replays]
         waiting = {other.name: self._stand_in(other) for other in earlier if not self._passes(other)}
-        supplied = standins.with_aliases(waiting | standins.exact(task, self._namespace), self._namespace)
+        supplied = standins.with_aliases(waiting | standins.always_right(task, self._namespace), self._namespace)
         model = values.decode(exercise.cases[0].expected)
 
         @functools.wraps(function)
@@ -118,11 +118,11 @@ class Lesson:
     def score(self) -> None:
         """Checks every answer afresh and adds up the points."""
         verdicts = [verdict for item in self._data.automatic for verdict in self._verdicts(item)]
-        _show(*ScoreCard(self._data, verdicts).show())
+        _show(*ScoreCard(self._data, verdicts).text_and_html())
 
     @functools.cached_property
     def _data(self) -> LessonData:
-        if self._course and self._runner == "autograde":
+        if self._course and self._nbgrader_step == "autograde":
             # nbgrader runs a submission in <course>/autograded/<student>/<lesson>.
             return records.load(content.key_file(self._folder.parents[2], self._name))
         # A course has its own points and numbers, so the installed lesson cannot stand in for its data.
@@ -155,10 +155,10 @@ class Lesson:
         if exercise.library:
             return pkgutil.resolve_name(exercise.library)
         if exercise.solution:
-            earlier = standins.exact(runner.task_for(self._data, exercise), self._namespace)
-            return standins.solved({name: exercise.solution}, self._namespace | earlier)[name]
+            earlier = standins.always_right(runner.task_for(self._data, exercise), self._namespace)
+            return standins.define_solutions({name: exercise.solution}, self._namespace | earlier)[name]
         if self._skipper is None and (shell := get_ipython()):
-            self._skipper = Skipper(shell, lambda reason: _note([reason]))
+            self._skipper = CellSkipper(shell, lambda reason: _note([reason]))
 
         def wait(*args: Any, **kwargs: Any) -> Any:
             if inside_a_check() and self._namespace.get(name, wait) is not wait:

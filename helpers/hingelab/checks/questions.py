@@ -19,13 +19,13 @@ class Malformed(ValueError):
     """Says how to write the answer."""
 
 
-def blank(answer: Any) -> bool:
+def _is_blank(answer: Any) -> bool:
     return answer is None or (isinstance(answer, str | list | tuple) and not (answer and str(answer).strip()))
 
 
-def judge(question: Question, answer: Any, edition: Edition, verdict: Verdict) -> None:
+def fill_verdict(question: Question, answer: Any, edition: Edition, verdict: Verdict) -> None:
     """Fills in `verdict`, which arrives as "untried". Self-study explains what was chosen; a key explains all."""
-    if not blank(answer):
+    if not _is_blank(answer):
         try:
             if question.kind == "number":
                 _judge_number(question, read_number(question, answer), edition, verdict)
@@ -42,7 +42,7 @@ def judge(question: Question, answer: Any, edition: Edition, verdict: Verdict) -
 def explanation(question: Question) -> list[str]:
     if question.kind == "number":
         return [f"The answer is {float(question.answer):.6g}. {question.why}"]
-    return [_explain(question, letter) for letter in question.lettered]
+    return [_explain_option(question, letter) for letter in question.lettered]
 
 
 def read_letters(question: Question, answer: Any) -> list[str]:
@@ -111,11 +111,11 @@ def _judge_choice(question: Question, chosen: list[str], edition: Edition, verdi
         verdict.state = "right"
     else:
         verdict.state, verdict.mistake = "wrong", f"chose {', '.join(chosen)}"
-        verdict.notes = [_explain(question, letter) for letter in chosen if letter not in right]
+        verdict.notes = [_explain_option(question, letter) for letter in chosen if letter not in right]
         if question.kind == "choices" and set(right) - set(chosen):
             verdict.advice = "At least one true option is missing."
 
 
-def _explain(question: Question, letter: str) -> str:
+def _explain_option(question: Question, letter: str) -> str:
     option = question.lettered[letter]
     return f"{letter}. {option.text.rstrip('.')} — {'yes' if option.right else 'no'}. {option.why}"

@@ -31,7 +31,7 @@ from hingelab.checks.watch import Stopped, Watch, learners_line
 ENDLESS = "stopped: too many steps"
 INTERRUPTED = "stopped: interrupted"
 UNWRITTEN = "NotImplementedError"
-CUT_OFF = (ENDLESS, INTERRUPTED, UNWRITTEN)  # after these, no further case is tried
+ENDS_THE_RUN = (ENDLESS, INTERRUPTED, UNWRITTEN)  # after these, no further case is tried
 
 Part = Literal["all", "visible", "hidden", "probe"]
 
@@ -76,46 +76,46 @@ def observe(task: Task, namespace: Namespace) -> Observation:
         return Observation([Outcome(values.encode(answer))])
     if not callable(answer):
         return Observation(failure=f"`{task.name}` is no longer a function: another cell has reused its name.")
-    exact = standins.exact(task, namespace)
+    always_right = standins.always_right(task, namespace)
     relied_on: set[str] = set()
     replayed = {
-        name: standins.replaying(name, one, namespace.get(name), relied_on) for name, one in task.replays.items()
+        name: standins.replay_function(name, one, namespace.get(name), relied_on) for name, one in task.replays.items()
     }
-    supplied = standins.with_aliases(replayed | exact, namespace)
+    supplied = standins.with_aliases(replayed | always_right, namespace)
     read = _variables_read(answer, namespace, supplied)
     if widget := next((name for name in read if type(read[name]).__module__.startswith("hingelab.widgets")), None):
         return Observation(
             failure=f"It reads the widget `{widget}`, which is not saved with the notebook. Paste the numbers instead."
         )
 
-    allowed = [inspect.unwrap(function) for function in (*exact.values(), standins.recall)]
+    allowed = [inspect.unwrap(function) for function in (*always_right.values(), standins.recall)]
     watch = Watch(namespace, task.shortcuts, {one.__code__ for one in allowed if hasattr(one, "__code__")})
     seen = Observation(notebook_data=[name for name in read if name not in supplied and _is_data(read[name])])
     with standins.supplying(answer, supplied, namespace) as independent:
-        seen.outcomes, seen.growth = _run(independent, task, watch)
+        seen.outcomes, seen.growth = _run_cases(independent, task, watch)
     # The answer may rely on what the learner's own, equally right, earlier function does: other parameters, a dtype.
-    if _raised(seen.outcomes) and (independent is not answer or read.keys() & supplied.keys()):
-        outcomes, growth = _run(answer, task, watch)
+    if _any_exception(seen.outcomes) and (independent is not answer or read.keys() & supplied.keys()):
+        outcomes, growth = _run_cases(answer, task, watch)
         if not any(outcome.error for outcome in outcomes):
             seen.outcomes, seen.growth = outcomes, growth
     seen.shortcut, seen.relied_on = watch.shortcut, sorted(relied_on)
     return seen
 
 
-def _run(answer: Callable[..., Any], task: Task, watch: Watch) -> tuple[list[Outcome], Growth | None]:
+def _run_cases(answer: Callable[..., Any], task: Task, watch: Watch) -> tuple[list[Outcome], Growth | None]:
     assert task.calls is not None
     outcomes = []
     for inputs in task.calls:
-        outcomes.append(_call(answer, arguments_of(inputs), watch))
-        if outcomes[-1].error in CUT_OFF:
+        outcomes.append(_call_once(answer, arguments_of(inputs), watch))
+        if outcomes[-1].error in ENDS_THE_RUN:
             break
     if task.probe and not any(outcome.error for outcome in outcomes):
-        return outcomes, _growth(answer, task.calls[task.probe_call], task.probe, watch)
+        return outcomes, _measure_growth(answer, task.calls[task.probe_call], task.probe, watch)
     return outcomes, None
 
 
-def _raised(outcomes: list[Outcome]) -> bool:
-    return any(outcome.error for outcome in outcomes) and outcomes[-1].error not in CUT_OFF
+def _any_exception(outcomes: list[Outcome]) -> bool:
+    return any(outcome.error for outcome in outcomes) and outcomes[-1].error not in ENDS_THE_RUN
 
 
 class _Printed(io.StringIO):
@@ -131,7 +131,7 @@ def arguments_of(inputs: dict[str, Value]) -> Namespace:
     return {name: values.decode(value, lambda source: eval(source, {"np": np})) for name, value in inputs.items()}
 
 
-def _call(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Outcome:
+def _call_once(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Outcome:
     before = {name: values.encode(value) for name, value in arguments.items()}
     outcome, printed = Outcome(), _Printed()
     # Stock nbgrader zeroes a cell that writes anything to stderr, and a warning is not a wrong answer.
@@ -142,29 +142,29 @@ def _call(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Out
                 result = answer(*arguments.values())  # by position, so parameters may be renamed
             outcome.value = values.encode(result)
         except BaseException as error:
-            outcome.error, outcome.line = _describe(error), values.clip(learners_line(error, watch.namespace))
+            outcome.error, outcome.line = _error_text(error), values.clip(learners_line(error, watch.namespace))
     outcome.changed = [name for name, value in arguments.items() if values.encode(value) != before[name]]
     outcome.printed = values.clip(printed.getvalue().rstrip())
     return outcome
 
 
-def _describe(error: BaseException) -> str:
+def _error_text(error: BaseException) -> str:
     for kind, reason in ((Stopped, ENDLESS), (KeyboardInterrupt, INTERRUPTED), (NotImplementedError, UNWRITTEN)):
         if isinstance(error, kind):
             return reason
     return values.clip(f"{type(error).__name__}: {error}")
 
 
-def _growth(answer: Callable[..., Any], inputs: dict[str, Value], probe: Probe, watch: Watch) -> Growth:
+def _measure_growth(answer: Callable[..., Any], inputs: dict[str, Value], probe: Probe, watch: Watch) -> Growth:
     small, large = arguments_of(inputs), arguments_of(inputs)
     large.update({name: np.tile(large[name], repeats) for name, repeats in probe.tile.items()})
     extra_rows = min(len(large[name]) - len(small[name]) or large[name].size for name in probe.tile)
-    _call(answer, small, watch)
+    _call_once(answer, small, watch)
     steps = watch.lines + watch.calls
     tracemalloc.start()
     try:
         # Only the work is measured here. The result was judged on the cases.
-        error = _call(lambda: answer(*large.values()) is None, {}, watch).error
+        error = _call_once(lambda: answer(*large.values()) is None, {}, watch).error
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()

@@ -27,7 +27,7 @@ class ScoreCard:
         pending = sum(verdict.max_points for verdict in self.verdicts if verdict.state == "recorded")
         return f"{earned:g} of {possible:g}" + (f", and up to {pending:g} more after grading" if pending else "")
 
-    def show(self) -> tuple[str, str]:
+    def text_and_html(self) -> tuple[str, str]:
         """As plain text and as HTML."""
         rows = [
             (

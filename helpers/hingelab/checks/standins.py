@@ -29,13 +29,13 @@ class Unwritten(Exception):
     """An earlier exercise is needed. Not a NotImplementedError, which would mean that this one is not tried."""
 
 
-def exact(task: Task, namespace: Namespace) -> Functions:
+def always_right(task: Task, namespace: Namespace) -> Functions:
     """The stand-ins that are right on any input: the library's functions and the lesson's solutions."""
     libraries = {name: pkgutil.resolve_name(path) for name, path in task.supplied.items()}
-    return solved(task.solutions, namespace | libraries) | libraries
+    return define_solutions(task.solutions, namespace | libraries) | libraries
 
 
-def solved(solutions: dict[str, str], namespace: Namespace) -> Functions:
+def define_solutions(solutions: dict[str, str], namespace: Namespace) -> Functions:
     """Defines the solutions beside the notebook's imports, without changing the notebook's variables."""
     # Under this name, an answer that calls its own solution is seen to call a ready-made one.
     scope: Namespace = namespace | {"__name__": "hingelab.solution", "np": np}
@@ -53,7 +53,7 @@ def _only_defines(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom | ast.AnnAssign)
 
 
-def replaying(name: str, replay: Replay, own: Any, relied_on: set[str]) -> Callable[..., Any]:
+def replay_function(name: str, replay: Replay, own: Any, relied_on: set[str]) -> Callable[..., Any]:
     """Gives the solution's result for a call that the build saw. Any other goes to `own`, as `relied_on` notes."""
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:

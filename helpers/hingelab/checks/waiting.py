@@ -13,7 +13,7 @@ class Waiting(NotImplementedError):
     """Says which exercise a cell waits for. A widget takes it for a function that is not written yet."""
 
 
-class Skipper:
+class CellSkipper:
     """Ends a cell with a note in place of an error, if it raises `Waiting` or lacks a skipped cell's variable."""
 
     def __init__(self, shell: Any, note: Callable[[str], None]) -> None:

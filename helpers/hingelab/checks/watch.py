@@ -26,7 +26,7 @@ ALWAYS_SHORTCUTS = tuple(
 # These offer one job under many names, so an exercise that refuses one of the names refuses them all.
 FAMILIES = ("scipy.spatial", "sklearn.preprocessing")
 # Small steps that an answer may borrow, unless the step is the very thing asked.
-STEPS = ("accuracy", "log_sum_exp", "margins", "scores", "sigmoid", "softmax", "true_scores")
+BORROWABLE = ("accuracy", "log_sum_exp", "margins", "scores", "sigmoid", "softmax", "true_scores")
 # Loading data, printing and drawing answer nothing and are no loop, whatever they call in turn.
 HARMLESS = (
     *(f"hingelab.{part}" for part in ("content", "datasets", "lazy", "plots", "scoring", "toy")),
@@ -85,11 +85,11 @@ class Watch:
     lines: int = 0
     calls: int = 0
     shortcut: str = ""
-    _excused: bool = False
+    _ignoring: bool = False
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        self.lines, self.calls, self._excused = 0, 0, False
+        self.lines, self.calls, self._ignoring = 0, 0, False
         previous = sys.gettrace()
         sys.settrace(self._on_call)
         try:
@@ -98,23 +98,23 @@ class Watch:
             sys.settrace(previous)
 
     def _on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
-        if self._excused:
+        if self._ignoring:
             return None
         self.calls += 1
         if frame.f_globals is self.namespace:
-            self.shortcut = self.shortcut or self._compiled(frame.f_code)
+            self.shortcut = self.shortcut or self._compiled_shortcut(frame.f_code)
             return self._on_line
         module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_name
         if (
             frame.f_code in self.allowed
             or name == "<module>"
             or module.startswith(HARMLESS)
-            or self._step(module, name)
+            or self._may_borrow(module, name)
         ):
-            self._excused, frame.f_trace_lines = True, False
-            return self._on_excused
+            self._ignoring, frame.f_trace_lines = True, False
+            return self._on_ignored
         if not self.shortcut and module.startswith(("hingelab.", "sklearn.", "scipy.")):
-            self.shortcut = self._ready_made(module, name)
+            self.shortcut = self._called_shortcut(module, name)
         return None
 
     def _on_line(self, frame: FrameType, event: str, arg: Any) -> Any:
@@ -123,19 +123,19 @@ class Watch:
             raise Stopped
         return self._on_line
 
-    def _on_excused(self, frame: FrameType, event: str, arg: Any) -> Any:
-        self._excused = event != "return"
-        return self._on_excused
+    def _on_ignored(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self._ignoring = event != "return"
+        return self._on_ignored
 
-    def _step(self, module: str, name: str) -> bool:
+    def _may_borrow(self, module: str, name: str) -> bool:
         name = name.removesuffix("_score")  # as scikit-learn names its metrics
-        return module.startswith(("hingelab.", "sklearn.")) and name in STEPS and not self._refused(name)
+        return module.startswith(("hingelab.", "sklearn.")) and name in BORROWABLE and not self._is_shortcut(name)
 
-    def _refused(self, name: str) -> bool:
+    def _is_shortcut(self, name: str) -> bool:
         """Functions are defined in private modules, so only the last part of a public name is compared."""
         return any(known.rpartition(".")[2] == name for known in self.shortcuts)
 
-    def _compiled(self, code: CodeType) -> str:
+    def _compiled_shortcut(self, code: CodeType) -> str:
         """A compiled function has no frame to trace, so it is looked for among the names that the code uses."""
         special = sys.modules.get("scipy.special")
         for name in code.co_names if special else ():
@@ -144,9 +144,9 @@ class Watch:
                 return path
         return ""
 
-    def _ready_made(self, module: str, name: str) -> str:
+    def _called_shortcut(self, module: str, name: str) -> str:
         if name == "__getattr__":  # a lazy import
             return ""
         families = [family for family in FAMILIES if any(known.startswith(family) for known in self.shortcuts)]
-        whole_job = self._refused(name) or module.startswith(("hingelab.", *ALWAYS_SHORTCUTS, *families))
+        whole_job = self._is_shortcut(name) or module.startswith(("hingelab.", *ALWAYS_SHORTCUTS, *families))
         return f"{module}.{name}" if whole_job and not module.startswith("hingelab.checks") else ""

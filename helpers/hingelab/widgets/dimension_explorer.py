@@ -6,7 +6,7 @@ from hingelab import knn
 from hingelab.arrays import Floats
 from hingelab.teaching import concentration
 from hingelab.widgets.kit import Explorer, Node, Plot, ui
-from hingelab.widgets.knn_choices import Function
+from hingelab.widgets.knn_inputs import Function
 
 USEFUL = (1, 2, 3, 5, 10, 20, 50, 100)
 IRRELEVANT = (0, 1, 3, 10, 30, 100, 300, 1000)

@@ -9,7 +9,7 @@ from hingelab.arrays import Floats, Indices
 from hingelab.errors import UserError
 from hingelab.teaching.tuning import best_k
 from hingelab.widgets.kit import Explorer, Node, Plot, ui
-from hingelab.widgets.knn_choices import Function, loaded
+from hingelab.widgets.knn_inputs import Function, dataset_or_default
 
 KS = (1, 2, 3, 5, 8, 12, 20, 30, 50)
 SIZES = (100, 200, 300, 400, 500)
@@ -27,7 +27,7 @@ class FoldExplorer(Explorer):
     accuracies: Floats
 
     def __init__(self, data: datasets.Dataset | None = None, *, cross_validate: Function | None = None) -> None:
-        data = loaded(data, "FoldExplorer")
+        data = dataset_or_default(data, "FoldExplorer")
         if len(data.y_train) < 2:
             raise UserError("Cross-validation needs at least two training images; add more.")
         super().__init__()

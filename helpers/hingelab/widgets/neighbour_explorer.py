@@ -6,7 +6,7 @@ from hingelab import datasets, knn
 from hingelab.arrays import Floats, Indices, Pixels
 from hingelab.teaching import alterations, local
 from hingelab.widgets.kit import Explorer, Node, tiles, ui
-from hingelab.widgets.knn_choices import METRICS, Function, distance_functions, loaded
+from hingelab.widgets.knn_inputs import METRICS, Function, dataset_or_default, distance_functions
 
 MEMORY = 2000  # training images searched
 PAGE = 12  # queries on offer at once
@@ -27,7 +27,7 @@ class NeighbourExplorer(Explorer):
         l2_distances: Function | None = None,
         knn_predict: Function | None = None,
     ) -> None:
-        self.data = loaded(data, "NeighbourExplorer")
+        self.data = dataset_or_default(data, "NeighbourExplorer")
         super().__init__()
         self.X, self.y = self.data.X_train[:MEMORY], self.data.y_train[:MEMORY]
         self.index, self.k, self.metric, self.shift, self.brightness = 0, min(5, len(self.y)), "l2", 0, 100

@@ -73,8 +73,8 @@ class PosteriorExplorer(Explorer):
     def _data(self, peaks: dict[int, Floats], peak: Floats, precision: Floats) -> Plot:
         plot = Plot("Data", (-3, 3), (-6, 6), (320, 220), xlabel="x", ylabel="y")
         features = np.column_stack([_ACROSS, np.ones_like(_ACROSS)])
-        doubt = 2 * np.sqrt((features @ np.linalg.inv(precision) * features).sum(axis=1))
-        plot.band(_ACROSS, features @ peak - doubt, features @ peak + doubt, POSTERIOR, 0.12)
+        spread = 2 * np.sqrt((features @ np.linalg.inv(precision) * features).sum(axis=1))
+        plot.band(_ACROSS, features @ peak - spread, features @ peak + spread, POSTERIOR, 0.12)
         for which, w in peaks.items():
             plot.line(_ACROSS, features @ w, which, dash={PRIOR: "2 4", LIKELIHOOD: "7 4"}.get(which))
         for index, point in enumerate(self._points[: self.count]):
@@ -107,9 +107,9 @@ def _contours(title: str, which: int, centre: Floats, precision: Floats, peaks: 
     plot = Plot(
         title, limits, limits, (170, 170), title=title, xlabel="slope w₀", ylabel=ylabel, xticks=ticks, yticks=ticks
     )
-    firmness, directions = np.linalg.eigh(precision)
+    eigenvalues, directions = np.linalg.eigh(precision)
     # A direction in which the data say nothing gets an axis so long that the ellipse shows as two parallel lines.
-    ellipse = (_CIRCLE / np.sqrt(np.maximum(firmness, 1e-4))) @ directions.T
+    ellipse = (_CIRCLE / np.sqrt(np.maximum(eigenvalues, 1e-4))) @ directions.T
     for deviations in (3, 2, 1):
         plot.polygons([centre + deviations * ellipse], which, 0.14)
     plot.segments([centre + deviations * ellipse for deviations in (1, 2, 3)], which, width=1.25)

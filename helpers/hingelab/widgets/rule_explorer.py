@@ -38,7 +38,8 @@ class RuleExplorer(Explorer):
         names: tuple[str, str] = ("-1", "+1"),
         accuracy: Callable[..., float] | None = None,
     ) -> None:
-        self._train, self._validation = _examples(train, COUNTS[-1]), _examples(validation, MOST_HELD_OUT)
+        self._train = _checked_examples(train, COUNTS[-1])
+        self._validation = _checked_examples(validation, MOST_HELD_OUT)
         if self._train[0].shape[1:] != self._validation[0].shape[1:] or len(names) != 2:
             raise UserError("Give training and validation images of one size, and two class names.")
         super().__init__()
@@ -59,7 +60,7 @@ class RuleExplorer(Explorer):
         largest = min(LARGEST_WINDOW, self._height, self._width)
         sides = {sign: f"{name} ({sign:+})" for sign, name in self._names.items()}
         return ui.column(
-            ui.row(self._average(-1), self._average(1), self._strip(predicted != y)),
+            ui.row(self._average(-1), self._average(1), self._brightness_plot(predicted != y)),
             ui.toolbar(
                 ui.slider("Window size", rule.size, 1, largest, self._resize, step=1),
                 ui.choice("Brighter means", rule.sign, sides, partial(self._edit, "sign")),
@@ -76,7 +77,7 @@ class RuleExplorer(Explorer):
                 ui.ladder("Training images", self.count, self._counts, self._set_count),
             ),
             self._samples(predicted),
-            ui.code("Rule", self._sentence()),
+            ui.code("Rule", self._rule_as_code()),
             ui.note("Drag the window's corner or the threshold. Each dot is a training image; ringed ones are wrong."),
         )
 
@@ -96,7 +97,7 @@ class RuleExplorer(Explorer):
         share = self._accuracy(predicted, y)
         return "–" if self._accuracy.problem else f"{share:.1%}"
 
-    def _sentence(self) -> str:
+    def _rule_as_code(self) -> str:
         rule = self.rule
         window = f"image[{rule.top}:{rule.top + rule.size}, {rule.left}:{rule.left + rule.size}]"
         above, below = self._names[rule.sign], self._names[-rule.sign]
@@ -117,7 +118,7 @@ class RuleExplorer(Explorer):
         plot.handle(f"Window on {sign:+}", (rule.left, -rule.top), self._move_window, "accent", step=1, radius=5)
         return plot
 
-    def _strip(self, wrong: Numbers) -> Plot:
+    def _brightness_plot(self, wrong: Numbers) -> Plot:
         rule, (images, y) = self.rule, self._seen
         ticks = {0.0: "−1", 1.0: "+1"}
         title = f"← says {self._short(-rule.sign)}  |  says {self._short(rule.sign)} →"
@@ -164,7 +165,7 @@ class RuleExplorer(Explorer):
         self.running, self.tried = False, 0
 
 
-def _examples(pair: Examples, most: int) -> tuple[Numbers, Numbers]:
+def _checked_examples(pair: Examples, most: int) -> tuple[Numbers, Numbers]:
     if not isinstance(pair, tuple | list) or len(pair) != 2 or np.ndim(pair[0]) not in (3, 4):
         raise UserError("Give a pair (images, y) whose images are not flattened; data.images(X) restores them.")
     images = as_numbers(pair[0], "images")

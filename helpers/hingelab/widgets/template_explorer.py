@@ -54,8 +54,8 @@ class TemplateExplorer(Explorer):
                 ui.button("Remove paint", self._unpaint),
             ),
             self._pictures(products),
-            ui.note(self._working(), "plain"),
-            ui.row(ui.column(self._running_total(totals), self._adder()), self._bars(scores)),
+            ui.note(self._pixel_arithmetic(), "plain"),
+            ui.row(ui.column(self._running_total(totals), self._sum_controls()), self._bars(scores)),
             ui.row(
                 ui.readout("Sum so far", totals[self.added], 2),
                 ui.readout("Bias", self.b[self.label], 2),
@@ -95,7 +95,7 @@ class TemplateExplorer(Explorer):
         plot.surface(f"{name} pixel", (self.pixel[1], -self.pixel[0]), self._point, step=1)
         return plot
 
-    def _working(self) -> str:
+    def _pixel_arithmetic(self) -> str:
         values, weights = (self._data.images(row)[self.pixel].ravel() for row in (self.x, self.W[self.label]))
         terms = " + ".join(f"{value} × {weight:z.6f}" for value, weight in zip(values, weights, strict=True))
         return f"Row {self.pixel[0]}, column {self.pixel[1]}:  {terms} = {values @ weights:z.4f}"
@@ -110,7 +110,7 @@ class TemplateExplorer(Explorer):
         plot.points([self.added, totals[self.added]], colour="accent")
         return plot
 
-    def _adder(self) -> Node:
+    def _sum_controls(self) -> Node:
         return ui.toolbar(
             self.run_button() if self.running else ui.button("Add up", self._start_adding, main=True),
             ui.slider("Pixels added", self.added, 0, self._height * self._width, self.setter("added"), step=1),

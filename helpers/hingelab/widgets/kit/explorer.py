@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from hingelab.widgets.kit import cells, picture
+from hingelab.widgets.kit import kernel, still_picture
 from hingelab.widgets.kit.learner_function import LearnerFunction
 from hingelab.widgets.kit.tree import Handler, Node, element, patch
 from hingelab.widgets.kit.ui import button, column, note
@@ -151,15 +151,15 @@ class Explorer(anywidget.AnyWidget):
 
     def open(self) -> None:
         if self.comm is None:
-            self.comm = cells.silent_comm()
+            self.comm = kernel.silent_comm()
             super().open()
-            cells.close_on_rerun(self)
+            kernel.close_on_rerun(self)
 
     def _ipython_display_(self) -> None:
         # Two outputs, because JupyterLab shows only an error for a saved widget, whatever else its output holds.
         self.open()
         with self._lock:
-            still = picture.as_html(self._page(), self._key, _static("plot.css"))
+            still = still_picture.as_html(self._page(), self._key, _static("plot.css"))
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         display({"application/vnd.jupyter.widget-view+json": view, "text/plain": repr(self)}, raw=True)
         display({"text/html": still, "text/plain": "Run this cell in JupyterLab to use the widget."}, raw=True)

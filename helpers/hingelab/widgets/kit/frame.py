@@ -8,8 +8,8 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hingelab.widgets.kit.appearance import Colour, paint, symbol
 from hingelab.widgets.kit.axes import Axis, Ticks
-from hingelab.widgets.kit.marks import Colour, paint, symbol
 from hingelab.widgets.kit.tree import Handler, Node, element
 
 Range = tuple[float, float]
@@ -42,7 +42,7 @@ class Frame(Node):
         self.marks = self._layer()
         self.handles = element("g")
         ticks = (self.x.ticks(xticks, 46), self.y.ticks(yticks, 30)) if axes else ({}, {})
-        scenery = _scenery(self.x, self.y, *(tuple(t.items()) for t in ticks), title, xlabel, ylabel, axes)
+        background = _axes_and_labels(self.x, self.y, *(tuple(t.items()) for t in ticks), title, xlabel, ylabel, axes)
         attrs = {
             "class": "hl-plot",
             "viewBox": f"0 0 {width} {height}",
@@ -52,7 +52,7 @@ class Frame(Node):
             "aria-label": name,
             "data-frame": [self.x.low, self.x.high, left, right, self.y.low, self.y.high, bottom, top],
         }
-        super().__init__("svg", attrs, [scenery, self.marks, self.handles])
+        super().__init__("svg", attrs, [background, self.marks, self.handles])
 
     def new_layer(self) -> None:
         """Put the marks that follow above the handles so far. They let the pointer through."""
@@ -92,7 +92,7 @@ class Frame(Node):
         ring = element("circle", r=radius + 4, class_="hl-ring", stroke=paint(colour))
         reach = element("circle", r=radius + 8, class_="hl-reach")
         receive = (lambda value: on(np.array(value, dtype=float))) if along == "xy" else on
-        attrs = _grip(name, x, y, along, step) | {"transform": f"translate({_place(self.x, self.y, x, y)})"}
+        attrs = _drag_attributes(name, x, y, along, step) | {"transform": f"translate({_place(self.x, self.y, x, y)})"}
         self.handles.children.append(Node("g", attrs, [reach, ring, body], receive))
 
     def movable_points(
@@ -124,7 +124,7 @@ class Frame(Node):
     def surface(self, name: str, at: ArrayLike, on: Handler, *, step: float = 0.1) -> None:
         """Makes the whole plot take the pointer, to paint or to pick. `on` gets (x, y); keys move on from `at`."""
         x, y = np.asarray(at, dtype=float).tolist()
-        attrs = _grip(name, x, y, "xy", step) | self.area | {"class": "hl-surface"}
+        attrs = _drag_attributes(name, x, y, "xy", step) | self.area | {"class": "hl-surface"}
         self.handles.children.insert(0, Node("rect", attrs, [], lambda value: on(np.array(value, dtype=float))))
 
     def box(self, x: Range, y: Range) -> dict[str, Any]:
@@ -138,7 +138,7 @@ def _place(across: Axis, up: Axis, x: float, y: float) -> str:
     return f"{min(max(across(x), across.start), across.end):.1f} {min(max(up(y), up.end), up.start):.1f}"
 
 
-def _grip(name: str, x: float, y: float, along: str, step: float) -> dict[str, Any]:
+def _drag_attributes(name: str, x: float, y: float, along: str, step: float) -> dict[str, Any]:
     return {
         "class": f"hl-handle hl-{along}",
         "tabindex": 0,
@@ -161,13 +161,15 @@ def _point_maker(across: Axis, up: Axis, name: str, radius: float, step: float) 
         outline = f"M{_place(across, up, x, y)}{symbol(label, radius)}"
         look = {"d": outline, "fill": paint(label), "class": "hl-handle hl-point"}
         links = {"tabindex": -1 if index else 0, "data-link": f"{name} {index}"}
-        return _grip(f"{name} {index}", x, y, "xy", step) | look | links
+        return _drag_attributes(f"{name} {index}", x, y, "xy", step) | look | links
 
     return point
 
 
 @lru_cache(maxsize=64)
-def _scenery(x: Axis, y: Axis, xticks: Any, yticks: Any, title: str, xlabel: str, ylabel: str, axes: bool) -> Node:
+def _axes_and_labels(
+    x: Axis, y: Axis, xticks: Any, yticks: Any, title: str, xlabel: str, ylabel: str, axes: bool
+) -> Node:
     left, right, bottom, top = x.start, x.end, y.start, y.end
     across = [(round(float(x(value)), 1), label) for value, label in xticks]
     up = [(round(float(y(value)), 1), label) for value, label in yticks]

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from hingelab.arrays import Floats
-from hingelab.widgets.kit.marks import Colour
+from hingelab.widgets.kit.appearance import Colour
 from hingelab.widgets.kit.plot import Plot
 
 Polygon = list[tuple[float, float]]

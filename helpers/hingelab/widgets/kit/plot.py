@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from hingelab.arrays import Floats
+from hingelab.widgets.kit.appearance import Colour, paint, png, symbol
 from hingelab.widgets.kit.frame import Frame, Range
-from hingelab.widgets.kit.marks import Colour, paint, png, symbol
 from hingelab.widgets.kit.tree import element
 
 
@@ -116,7 +116,7 @@ class Plot(Frame):
     def image(
         self, pixels: ArrayLike, x: Range | None = None, y: Range | None = None, limit: float | None = None
     ) -> None:
-        """An image, first row on top, over the whole plot unless placed. See `marks.png` for `limit`."""
+        """An image, first row on top, over the whole plot unless placed. See `appearance.png` for `limit`."""
         area = self.box(x, y) if x and y else self.area
         self._add("image", href=png(pixels, limit), preserveAspectRatio="none", **area)
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from hingelab.widgets.kit.marks import Colour
+from hingelab.widgets.kit.appearance import Colour
 from hingelab.widgets.kit.plot import Plot
 
 GAP, CAPTION = 6, 17  # pixels
@@ -24,7 +24,7 @@ def tiles(
     on: Callable[[int], object] | None = None,
     chosen: int | None = None,
 ) -> Plot:
-    """Square tiles of `size` pixels. A caption may have several lines. See `marks.png` for `limit`.
+    """Square tiles of `size` pixels. A caption may have several lines. See `appearance.png` for `limit`.
 
     With `on`, tile i is a button called "<name> i", and `on` gets i.
     """

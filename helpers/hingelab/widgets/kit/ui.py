@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
-from hingelab.widgets.kit.marks import Colour, paint, symbol
+from hingelab.widgets.kit.appearance import Colour, paint, symbol
 from hingelab.widgets.kit.tree import Child, Handler, Node, element
 
 
@@ -14,7 +14,7 @@ def figure(value: float, digits: int = 2) -> str:
     return f"{value:z.{digits}f}" if abs(value) < 1e6 else f"{value:.1e}"
 
 
-def positive(value: float) -> str:
+def positive_figure(value: float) -> str:
     """A number that cannot truly reach 0, such as a softmax loss, as text that never says 0."""
     if not 0 <= value < 0.001:
         return figure(value, 3)

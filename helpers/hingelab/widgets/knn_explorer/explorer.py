@@ -9,8 +9,8 @@ from hingelab.arrays import Floats, Indices, as_count, one_of
 from hingelab.errors import UserError
 from hingelab.teaching import local
 from hingelab.widgets.kit import Explorer, Node, Plot, ui
-from hingelab.widgets.knn_choices import METRICS, Function, distance_functions
-from hingelab.widgets.knn_explorer.ballot import MOST_K, Ballot, Rule, says, winners
+from hingelab.widgets.knn_explorer.grid_vote import MOST_K, GridVote, VoteRule, region_scores, vote_weights
+from hingelab.widgets.knn_inputs import METRICS, Function, distance_functions
 
 REACH, SIDE = 3.5, 380  # half the plane's width, and its width in pixels
 FINE, COARSE = 112, 40  # grid points along a side: at rest, and while a slider moves
@@ -66,7 +66,7 @@ class KnnExplorer(Explorer):
         found = local.nearest(distances, self.k)[0]
         predicted = int(self._votes[self.weighted](distances, self.y, self.k)[0])
         near = distances[0, found]
-        totals = local.tally(self.y[found][None], says(near, self.weighted), self.classes)[0]
+        totals = local.tally(self.y[found][None], vote_weights(near, self.weighted), self.classes)[0]
         tied = (totals == totals.max()).sum() > 1
         side = ui.column(
             ui.slider("k", self.k, 1, min(MOST_K, self.points), self.setter("k"), step=1),
@@ -86,7 +86,7 @@ class KnnExplorer(Explorer):
             ),
             ui.toolbar(
                 ui.button("Rotate 15°", self._rotate),
-                ui.button("New points", self._redeal),
+                ui.button("New points", self._new_points),
                 ui.button("Reset points", self._scatter),
             ),
             ui.note(
@@ -110,17 +110,17 @@ class KnnExplorer(Explorer):
         return plot
 
     def _regions(self) -> list[Node | str]:
-        rule = Rule(self.k, self.metric, self.weighted, self.classes)
+        rule = VoteRule(self.k, self.metric, self.weighted, self.classes)
         cells = COARSE if self.dragging in SLIDERS else FINE
         still = (rule, cells, self._moving, np.delete(self.X, self._moving, axis=0).tobytes(), self.y.tobytes())
 
-        def count() -> Ballot:
-            return Ballot(_empty_plane().grid(cells), self.X, self.y, self._moving, rule)
+        def count() -> GridVote:
+            return GridVote(_empty_plane().grid(cells), self.X, self.y, self._moving, rule)
 
         def shade() -> list[Node | str]:
-            totals = self.keep("ballot", still, count).totals(self.X[self._moving])
+            totals = self.keep("votes", still, count).totals(self.X[self._moving])
             plot = _empty_plane()
-            plot.regions(winners(totals, self.blank_ties), opacity=0.24)
+            plot.regions(region_scores(totals, self.blank_ties), opacity=0.24)
             return plot.marks.children[:-1]  # the last region is that of the ties
 
         return self.keep("regions", (rule, cells, self.X.tobytes(), self.y.tobytes(), self.blank_ties), shade)
@@ -147,7 +147,7 @@ class KnnExplorer(Explorer):
             self.k = min(self.k, self.points)
             self._scatter()
 
-    def _redeal(self) -> None:
+    def _new_points(self) -> None:
         self._seed += 1
         self._scatter()
 

@@ -9,7 +9,7 @@ from hingelab.arrays import Floats, as_amount
 from hingelab.errors import UserError
 from hingelab.teaching.regularization import gaussian_log_density
 from hingelab.widgets.kit import Explorer, Node, Plot, ui
-from hingelab.widgets.one_vs_all_explorer import row
+from hingelab.widgets.one_vs_all_explorer import three_classes
 
 CLOSEST, FARTHEST = 0.5, 4.0
 REACH, WIDTH = 6, 270  # of each plot, in standard deviations from 0 and in pixels
@@ -45,15 +45,15 @@ class OneVsAllExplorer(Explorer):
         )
 
     def _side(self, loss: str) -> Node:
-        title, fit = losses.named(loss).title, row.fit(self.spacing, loss)
-        x, y = row.examples(self.spacing)
+        title, fit = losses.named(loss).title, three_classes.fit(self.spacing, loss)
+        x, y = three_classes.examples(self.spacing)
         mean_loss = self._one_vs_all_loss if loss == "one_vs_all" else losses.softmax_loss
         value = mean_loss(fit.scores(x), y)
         failed = loss == "one_vs_all" and self._one_vs_all_loss.problem
-        at_probe = row.probabilities(fit.scores(self.probe), loss)[0]
+        at_probe = three_classes.probabilities(fit.scores(self.probe), loss)[0]
         return ui.column(
             self._bells(title, fit),
-            self._beliefs(title, row.probabilities(fit.scores(_LINE), loss), at_probe),
+            self._probabilities(title, three_classes.probabilities(fit.scores(_LINE), loss), at_probe),
             ui.readout(f"{title} middle recall", fit.recalls[1], 2, main=True),
             ui.result(f"{title} accuracy", "Accuracy on all three", fit.recalls.mean(), 2),
             ui.result(f"{title} total", "Probabilities at the probe add to", at_probe.sum(), 2),
@@ -61,7 +61,7 @@ class OneVsAllExplorer(Explorer):
             width=WIDTH + 60,
         )
 
-    def _bells(self, title: str, fit: row.Fit) -> Plot:
+    def _bells(self, title: str, fit: three_classes.Fit) -> Plot:
         plot = Plot(f"{title} regions", (-REACH, REACH), (0, 0.5), (WIDTH, 110), title=title, ylabel="density")
         edges = (-REACH, -fit.boundary, fit.boundary, REACH)
         kept = np.linspace(-fit.boundary, fit.boundary, 41)
@@ -77,7 +77,7 @@ class OneVsAllExplorer(Explorer):
         plot.handle(f"{title} class 2", (self.spacing, peak), self._set_spacing, 2, along="x", shape=2, radius=6)
         return plot
 
-    def _beliefs(self, title: str, curves: Floats, at_probe: Floats) -> Plot:
+    def _probabilities(self, title: str, curves: Floats, at_probe: Floats) -> Plot:
         size = (WIDTH, 130)
         plot = Plot(f"{title} probabilities", (-REACH, REACH), (-0.16, 1.06), size, xlabel="x", ylabel="probability")
         plot.vline(self.probe, "muted")

@@ -111,7 +111,7 @@ class Card:
         if self.view == "temperature":
             results |= {"Max": self.scores.max(), "Smooth max": float(smooth_max(self.scores, self.temperature))}
         elif self.view in SOFTMAX_VIEWS:
-            results["−log p(true)" if self.view == "softmax" else "Softmax"] = ui.positive(
+            results["−log p(true)" if self.view == "softmax" else "Softmax"] = ui.positive_figure(
                 losses.softmax_losses(*self._batch)[0]
             )
         lines = [ui.result(f"{name} of {self.title}", name, value) for name, value in results.items()]

@@ -74,18 +74,18 @@ class ScoreExplorer(Explorer):
         self._limits = _limits(self.scores)
 
     def draw(self) -> Node:
-        warm = self.view == "temperature"
+        tempered = self.view == "temperature"
         if self.dragging in (None, "Temperature"):
-            lines = [smooth_max(row, self.temperature) for row in self.scores] if warm else []
+            lines = [smooth_max(row, self.temperature) for row in self.scores] if tempered else []
             self._limits = _limits(np.append(self.scores, np.array(lines)))
         cards = [
             Card(i, title, row, int(true), self.classes, self.view, self.temperature, partial(self._set_score, i))
             for i, (title, row, true) in enumerate(zip(self._titles, self.scores, self.y, strict=True))
         ]
         return ui.column(
-            ui.ladder("Temperature", self.temperature, TEMPERATURES, self.setter("temperature")) if warm else None,
+            ui.ladder("Temperature", self.temperature, TEMPERATURES, self.setter("temperature")) if tempered else None,
             (ui.row if len(self.classes) <= 3 else ui.column)(*(card.draw(self._limits) for card in cards)),
-            ui.row(self._temperature_chart(), ui.column(self._means(), width=180)) if warm else self._means(),
+            ui.row(self._temperature_chart(), ui.column(self._means(), width=180)) if tempered else self._means(),
             ui.toolbar(
                 ui.button("Add 1 to all", lambda: self._set_scores(self.scores + 1)),
                 ui.button("Double", lambda: self._set_scores(self.scores * 2)),
@@ -103,7 +103,10 @@ class ScoreExplorer(Explorer):
         for name in [*names, *others]:
             if function := self._functions_by_name.get(name):
                 value = function(self.scores / self.temperature, self.y)
-                values[name] = "–" if function.problem else ui.positive(value) if name == "Softmax loss" else value
+                if function.problem:
+                    values[name] = "–"
+                else:
+                    values[name] = ui.positive_figure(value) if name == "Softmax loss" else value
             else:
                 values[name] = others[name].mean()
         remark = f"(mean of {len(self.y)})" if len(self.y) > 1 and not others else ""

@@ -15,7 +15,7 @@ from hingelab.errors import UserError
 from hingelab.widgets.kit import Explorer, Node, Plot, half_planes, ui
 from hingelab.widgets.weight_explorer import panels
 from hingelab.widgets.weight_explorer.goals import GOALS
-from hingelab.widgets.weight_explorer.state import LARGEST_WEIGHT, REACH, Entry, State, initial
+from hingelab.widgets.weight_explorer.state import LARGEST_WEIGHT, REACH, Entry, State, initial_state
 
 # face: the losses that it always shows
 FACES = {"accuracy": (), "svm": ("svm",), "losses": ("svm", "softmax"), "full": ("svm", "softmax")}
@@ -30,11 +30,11 @@ LAMS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
-def _text(value: float, loss: str = "svm") -> str:
+def _loss_text(value: float, loss: str = "svm") -> str:
     """Only a hinge loss can reach 0. A large loss gives up decimals, or its readout would push the matrix down."""
     if value >= 10:
         return ui.figure(value, 2 if value < 100 else 0) if value < 1e4 else f"{value:.0e}"
-    return ui.figure(value, 3) if "svm" in loss else ui.positive(value)
+    return ui.figure(value, 3) if "svm" in loss else ui.positive_figure(value)
 
 
 class WeightExplorer(Explorer):
@@ -58,7 +58,7 @@ class WeightExplorer(Explorer):
         face: str = "full",
         lam: float = 0.0,
     ) -> None:
-        start = replace(initial(data, W, b), loss=one_of("loss", loss, losses.LOSSES), lam=as_amount(lam, "lam"))
+        start = replace(initial_state(data, W, b), loss=one_of("loss", loss, losses.LOSSES), lam=as_amount(lam, "lam"))
         self.face = one_of("face", face, FACES)
         if lam and face != "full":
             raise UserError('The penalty appears only in the full face; leave out lam, or pass face="full".')
@@ -103,7 +103,7 @@ class WeightExplorer(Explorer):
         shown = COLUMNS[state.loss] if full else FACES[self.face]
         values = {loss: self._mean(loss) for loss in {*FACES[self.face], *shown}}
         heights = {loss: values[loss] + state.penalty for loss in ([state.loss] if full else shown)}
-        table, guide = panels.examples(state, shown, self._selected, self._select), ui.note(self._guide())
+        table, guide = panels.examples_table(state, shown, self._selected, self._select), ui.note(self._guide())
         beside = ui.column(
             self._readouts(values),
             panels.matrix(state, self._set_entry, gradient=full),
@@ -134,7 +134,7 @@ class WeightExplorer(Explorer):
         failed = {"svm": self._svm_loss.problem, "softmax": self._softmax_loss.problem}
         outputs = [
             ui.readout(
-                f"{losses.named(loss).title} loss", "–" if failed[loss] else _text(values[loss], loss), main=True
+                f"{losses.named(loss).title} loss", "–" if failed[loss] else _loss_text(values[loss], loss), main=True
             )
             for loss in FACES[self.face]
         ]
@@ -202,9 +202,9 @@ class WeightExplorer(Explorer):
         state = self.state
         titles = {key: loss.title for key, loss in losses.LOSSES.items()}
         terms: dict[str, str] = {
-            "Data loss": _text(data_loss, state.loss),
-            "Penalty": _text(state.penalty),
-            "Total": _text(data_loss + state.penalty, state.loss),
+            "Data loss": _loss_text(data_loss, state.loss),
+            "Penalty": _loss_text(state.penalty),
+            "Total": _loss_text(data_loss + state.penalty, state.loss),
         }
         return ui.column(
             ui.choice("Minimise", state.loss, titles, self._field("loss")),
@@ -290,7 +290,7 @@ class WeightExplorer(Explorer):
         self._entry = (min(self._entry[0], len(self.state.W) - 1), self._entry[1])
 
     def _set_data(self, name: str) -> None:
-        start = self._given if name == self._given.data else initial(name)
+        start = self._given if name == self._given.data else initial_state(name)
         self._change(replace(start, loss=self.state.loss, lam=self.state.lam, delta=self.state.delta))
         self._start, self._goal_start = start, self.state
         self._selected, self._entry, self._bias_grips = 0, (0, 0), {}

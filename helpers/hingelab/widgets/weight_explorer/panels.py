@@ -72,7 +72,7 @@ def curve(state: State, entry: Entry, heights: dict[str, float], tangent: bool) 
     value = float(state.weights[entry])
     reach = 4 * 2 ** max(0, math.ceil(math.log2(max(abs(value), 1) / 4)))
     values = np.union1d(np.linspace(-reach, reach, 65 if len(state.X) <= 40 else 25), [value])
-    curves = {loss: state.along(entry, values, loss) for loss in heights}
+    curves = {loss: state.loss_along(entry, values, loss) for loss in heights}
     top = 2.0 ** math.ceil(math.log2(max(0.5, *(each.max() / 2 for each in curves.values()), *heights.values()) * 1.1))
     xlabel = f"{entry_name(entry)}, all else fixed"
     size = (222, 116 if tangent else 130)  # the full face's slopes make the matrix above it taller
@@ -89,7 +89,7 @@ def curve(state: State, entry: Entry, heights: dict[str, float], tangent: bool) 
     return ui.column(plot, ui.legend(*keys) if len(keys) > 1 else None)
 
 
-def examples(state: State, shown: Sequence[str], selected: int, on: Callable[[int], object]) -> Node:
+def examples_table(state: State, shown: Sequence[str], selected: int, on: Callable[[int], object]) -> Node:
     """The page of examples that holds the selected one. The winning score is bold, and the true class's underlined."""
     count = len(state.X)
     page = range(selected - selected % ROWS, min(count, selected - selected % ROWS + ROWS))

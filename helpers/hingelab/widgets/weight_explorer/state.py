@@ -61,7 +61,7 @@ class State:
         # Six decimals, so that the text to paste is short and yet is exactly what the widget holds.
         return replace(self, weights=weights.round(6) + 0.0)
 
-    def along(self, entry: Entry, values: Floats, loss: str) -> Floats:
+    def loss_along(self, entry: Entry, values: Floats, loss: str) -> Floats:
         """The loss, with its penalty, as one entry takes each of `values` and the others stay."""
         row, column = entry
         feature = self.X[:, column] if column < 2 else np.ones(len(self.X))
@@ -77,7 +77,7 @@ def entry_name(entry: Entry) -> str:
     return f"W[{row},{column}]" if column < 2 else f"b[{row}]"
 
 
-def initial(data: Any, W: ArrayLike | None = None, b: ArrayLike | None = None) -> State:
+def initial_state(data: Any, W: ArrayLike | None = None, b: ArrayLike | None = None) -> State:
     """The state for a toy data set's name or a pair (X, y). Unless given, the weights leave something to improve."""
     X, y, classes = _examples(toy.load(data) if isinstance(data, str) else data, W)
     angles = np.radians(100 - (360 if len(classes) > 2 else 240) * np.arange(len(classes)) / len(classes))

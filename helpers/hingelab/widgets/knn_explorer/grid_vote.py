@@ -11,7 +11,7 @@ from hingelab.teaching import local
 MOST_K = 25
 
 
-def says(distances: Floats, weighted: bool) -> Floats:
+def vote_weights(distances: Floats, weighted: bool) -> Floats:
     return local.weights(distances) if weighted else np.ones_like(distances)
 
 
@@ -20,24 +20,24 @@ def _lengths(across: Floats, up: Floats, metric: str) -> Floats:
 
 
 @dataclass(frozen=True)
-class Rule:
+class VoteRule:
     k: int
     metric: str
     weighted: bool
     classes: int
 
 
-class Ballot:
+class GridVote:
     """The first k - 1 votes of the points that stay still, and their k-th, which the moving point may take over."""
 
-    def __init__(self, grid: Floats, X: Floats, y: Indices, moving: int, rule: Rule) -> None:
+    def __init__(self, grid: Floats, X: Floats, y: Indices, moving: int, rule: VoteRule) -> None:
         self.grid, self.moving, self.rule, self.label = grid, moving, rule, y[moving]
         # Sent far away, the moving point ranks last and the others keep their indices.
         still = X.copy()
         still[moving] = 1e9
         found = neighbours(still, grid, rule.k, rule.metric)
         distances = _lengths(still[found, 0] - grid[:, :1], still[found, 1] - grid[:, 1:], rule.metric)
-        self.settled = local.tally(y[found[:, :-1]], says(distances[:, :-1], rule.weighted), rule.classes)
+        self.settled = local.tally(y[found[:, :-1]], vote_weights(distances[:, :-1], rule.weighted), rule.classes)
         self.last_distance, self.last_label = distances[:, -1].copy(), y[found[:, -1]]
         self.wins_ties = moving < found[:, -1]
 
@@ -46,12 +46,12 @@ class Ballot:
         distance = _lengths(point[0] - self.grid[:, 0], point[1] - self.grid[:, 1], self.rule.metric)
         closer = (distance < self.last_distance) | ((distance == self.last_distance) & self.wins_ties)
         totals = self.settled.copy()
-        say = says(np.minimum(distance, self.last_distance), self.rule.weighted)
-        totals[np.arange(len(totals)), np.where(closer, self.label, self.last_label)] += say
+        weight = vote_weights(np.minimum(distance, self.last_distance), self.rule.weighted)
+        totals[np.arange(len(totals)), np.where(closer, self.label, self.last_label)] += weight
         return totals
 
 
-def winners(totals: Floats, blank_ties: bool) -> Floats:
+def region_scores(totals: Floats, blank_ties: bool) -> Floats:
     """For a square grid's totals, a score for each class and a last one for "tied", whose largest marks the region.
 
     Each is 1 or 0, blurred by one cell so that a slanting boundary is drawn straight and not as stairs.

@@ -12,7 +12,7 @@ METRICS = {"l1": "L1", "l2": "L2"}
 DISTANCES = {"l1": knn.l1_distances, "l2": knn.l2_distances}
 
 
-def loaded(data: datasets.Dataset | None, widget: str) -> datasets.Dataset:
+def dataset_or_default(data: datasets.Dataset | None, widget: str) -> datasets.Dataset:
     """The data set that a widget was given, or else the embedded one."""
     if not isinstance(data, datasets.Dataset | None):
         raise UserError(f"Pass a loaded data set: {widget}(hingelab.datasets.load(name)).")

@@ -12,25 +12,25 @@ def recognise(exercise: Exercise, trials: list[Trial]) -> tuple[Mistake, Trial] 
     exact, partial = [], []
     for mistake in exercise.mistakes:
         pairs = list(zip(trials, trials_of(exercise, exercise.cases, mistake.outcomes), strict=True))
-        agreeing = [trial for trial, known in pairs if _alike(trial, known)]
+        agreeing = [trial for trial, known in pairs if _behave_alike(trial, known)]
         # Any typo can raise an exception, so only results count as evidence.
         evidence = [trial for trial in agreeing if not trial.right and not trial.outcome.error]
         if evidence and len(agreeing) == len(pairs):
             exact.append((mistake, evidence[0]))
         # Two people who make one mistake often crash or overflow on different cases.
-        elif sum(map(_usable, evidence)) >= 3 and all(
-            _alike(trial, known) for trial, known in pairs if _usable(trial) and _usable(known)
+        elif sum(map(_has_numbers, evidence)) >= 3 and all(
+            _behave_alike(trial, known) for trial, known in pairs if _has_numbers(trial) and _has_numbers(known)
         ):
-            partial.append((mistake, next(filter(_usable, evidence))))
+            partial.append((mistake, next(filter(_has_numbers, evidence))))
     found = exact or partial
     return found[0] if len(found) == 1 else None
 
 
-def _usable(trial: Trial) -> bool:
+def _has_numbers(trial: Trial) -> bool:
     return not trial.outcome.error and compare.finite(trial.got)
 
 
-def _alike(trial: Trial, known: Trial) -> bool:
+def _behave_alike(trial: Trial, known: Trial) -> bool:
     if trial.outcome.error or known.outcome.error:
         return bool(trial.outcome.error and known.outcome.error)
     if known.outcome.changed and known.outcome.changed != trial.outcome.changed:

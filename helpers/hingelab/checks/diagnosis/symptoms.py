@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from hingelab.checks import coerce, compare, patterns, runner, values
+from hingelab.checks import coerce, compare, runner, values
+from hingelab.checks.diagnosis import patterns
 from hingelab.checks.trials import Trial
 
 Results = list[tuple[Trial, Any, Any]]  # each trial, with what it got and what was expected
@@ -47,7 +48,7 @@ class Symptom:
 def describe(trial: Trial, trials: list[Trial]) -> Symptom:
     """What is wrong in `trial`. The other visible trials may show that it is part of a pattern."""
     if trial.outcome.error:
-        return _stopped(trial)
+        return _describe_error(trial)
     if trial.right_value and trial.floats_for_indices:
         seen = "The numbers are right, but they are floats, and an index must be an integer."
         return Symptom("floats for indices", seen, "`np.zeros` and `/` make floats. Which dtype does your result have?")
@@ -91,7 +92,7 @@ def example(trial: Trial) -> str:
     return "\n".join(label.rjust(width - 1) + indent(text, " " * width)[width - 1 :] for label, text in rows)
 
 
-def _stopped(trial: Trial) -> Symptom:
+def _describe_error(trial: Trial) -> Symptom:
     error = trial.outcome.error
     if error in (runner.ENDLESS, runner.INTERRUPTED):
         how = "was still running after far more steps than it needs" if error == runner.ENDLESS else "was interrupted"
@@ -177,7 +178,7 @@ def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
             f"{subject} holds {'NaN' if np.isnan(got).any() else 'an infinity'} where a finite number is expected.",
             "Look for an overflow, a division by 0, or the log or root of a number that is not positive.",
         )
-    if pattern := patterns.find(results, tolerance):
+    if pattern := patterns.find_pattern(results, tolerance):
         return Symptom(pattern.kind, f"{subject} {pattern.seen}.", pattern.advice)
     tally = f"It is right on {sum(other.right_value for other in (row[0] for row in results))} of {len(results)} cases."
     if got.ndim == 0:

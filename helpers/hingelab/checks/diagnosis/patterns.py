@@ -20,11 +20,11 @@ class Pattern:
     advice: str
 
 
-def find(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pattern | None:
+def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pattern | None:
     """`results` holds each trial with the value it got and the value expected."""
     arrays = [(trial, coerce.as_array(value), coerce.as_array(wanted)) for trial, value, wanted in results]
     rows = [
-        (_sizes(trial), got, expected)
+        (_named_sizes(trial), got, expected)
         for trial, got, expected in arrays
         if got is not None and expected is not None and got.dtype.kind == expected.dtype.kind == "f"
         if got.shape == expected.shape and compare.finite(got) and compare.finite(expected) and got.size
@@ -86,7 +86,7 @@ def _truncated(got: np.ndarray, expected: np.ndarray) -> bool:
     return bool(((got == np.trunc(expected)) | (got == np.trunc(expected * (1 - 1e-9)))).all())
 
 
-def _sizes(trial: Trial) -> dict[str, int]:
+def _named_sizes(trial: Trial) -> dict[str, int]:
     sizes: dict[str, int] = {}
     for name, value in trial.inputs.items():
         if isinstance(value, np.ndarray) and value.ndim:
