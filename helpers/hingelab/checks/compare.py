@@ -13,7 +13,9 @@ def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray
         return np.asarray(got == expected)
     with np.errstate(all="ignore"):
         # Near 1000 an error of 0.1 is a mistake, not rounding, so the relative part is the tighter one.
-        return np.isclose(got, expected, rtol=tolerance / 10, atol=tolerance, equal_nan=True)
+        near = np.abs(got - expected) <= tolerance + tolerance / 10 * np.abs(expected)
+    # This is `np.isclose` with `equal_nan`, which takes several times as long on a small array.
+    return np.where(np.isfinite(expected), near, (got == expected) | (np.isnan(got) & np.isnan(expected)))
 
 
 def same(value: Any, expected: Any, tolerance: float) -> bool:

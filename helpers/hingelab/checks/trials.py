@@ -42,6 +42,8 @@ class Trial:
             return False
         if self.exercise.goal:
             return compare.finite(self.got) and not self.unmet_goal
+        if self.outcome.value == self.case.expected:  # as most right results are, so nothing need be decoded
+            return True
         return compare.same(self.got, self.expected, self.exercise.tolerance)
 
     @property

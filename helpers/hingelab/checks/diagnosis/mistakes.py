@@ -12,18 +12,23 @@ def recognise(exercise: Exercise, trials: list[Trial]) -> tuple[Mistake, Trial] 
     exact, partial = [], []
     for mistake in exercise.mistakes:
         pairs = list(zip(trials, trials_of(exercise, exercise.cases, mistake.outcomes), strict=True))
+        # Two people who make one mistake often crash or overflow on different cases, but their numbers agree.
+        if any(_numbers_differ(trial, known) for trial, known in pairs):
+            continue
         agreeing = [trial for trial, known in pairs if _behave_alike(trial, known)]
         # Any typo can raise an exception, so only results count as evidence.
         evidence = [trial for trial in agreeing if not trial.right and not trial.outcome.error]
+        numeric = [trial for trial in evidence if _has_numbers(trial)]
         if evidence and len(agreeing) == len(pairs):
             exact.append((mistake, evidence[0]))
-        # Two people who make one mistake often crash or overflow on different cases.
-        elif sum(map(_has_numbers, evidence)) >= 3 and all(
-            _behave_alike(trial, known) for trial, known in pairs if _has_numbers(trial) and _has_numbers(known)
-        ):
-            partial.append((mistake, next(filter(_has_numbers, evidence))))
+        elif len(numeric) >= 3:
+            partial.append((mistake, numeric[0]))
     found = exact or partial
     return found[0] if len(found) == 1 else None
+
+
+def _numbers_differ(trial: Trial, known: Trial) -> bool:
+    return not _behave_alike(trial, known) and _has_numbers(trial) and _has_numbers(known)
 
 
 def _has_numbers(trial: Trial) -> bool:
@@ -35,4 +40,4 @@ def _behave_alike(trial: Trial, known: Trial) -> bool:
         return bool(trial.outcome.error and known.outcome.error)
     if known.outcome.changed and known.outcome.changed != trial.outcome.changed:
         return False
-    return compare.same(trial.got, known.got, trial.exercise.tolerance)
+    return trial.outcome.value == known.outcome.value or compare.same(trial.got, known.got, trial.exercise.tolerance)
