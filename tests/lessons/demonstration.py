@@ -21,7 +21,7 @@ def demonstrate(lesson, dataset, request=None, folder=""):
     with pytest.MonkeyPatch.context() as patch, redirect_stdout(printed), one_core():
         if dataset == "cifar10":
             patch.setenv("HINGELAB_DATA", str(request.getfixturevalue("cifar10_cache")))
-        patch.setattr("hingelab.plots.style._png", lambda drawing: b"")
+        patch.setattr("hingelab.plots.style.as_png", lambda drawing: b"")
         patch.setattr("hingelab.plots.style.show", lambda picture: None)
         for cell in read(lesson).cells:
             if cell.kind == "code":
