@@ -24,7 +24,8 @@ main()
 
 
 def assert_whole(root):
-    assert (root / "lessons" / f"{SVM}.py").read_bytes() == (content.SOURCES / f"{SVM}.py").read_bytes()
+    for name in (f"{SVM}.py", f"{SVM}.checks.py"):
+        assert (root / "lessons" / name).read_bytes() == (content.SOURCES / name).read_bytes()
     release = {path.name for path in (root / "release" / SVM).rglob("*")}
     assert release == {f"{SVM}.ipynb", "checks", f"{SVM}.json"}
 
@@ -35,6 +36,13 @@ def test_course_after_a_failed_write(tmp_path, blocks):
     command = f'ulimit -f {blocks}; "$0" -B -m hingelab course c --lessons 04'
     assert "Traceback" not in run("bash", "-c", command, sys.executable, cwd=tmp_path, ok=False)
     assert f"Built {SVM}: 22 points" in hingelab("course", "c", "--lessons", "04", cwd=tmp_path)
+    assert_whole(tmp_path / "c")
+
+
+def test_course_killed_between_a_lessons_two_files(tmp_path):
+    run(sys.executable, "-c", KILLED, 5, "course", "c", "--lessons", "04", cwd=tmp_path, ok=False)
+    assert [path.name for path in (tmp_path / "c" / "lessons").glob("*.py")] == [f"{SVM}.checks.py"]
+    assert course.create(tmp_path / "c", ["04"]) == [f"Built {SVM}: 22 points"]
     assert_whole(tmp_path / "c")
 
 

@@ -15,7 +15,7 @@ from hingelab.scoring.score import score
 from hingelab.scoring.submissions import Release
 from tests.grading.classroom import Classroom, Notebook
 
-LESSONS = sorted(path.stem for path in content.SOURCES.glob("*.py"))
+LESSONS = content.lessons_in(content.NOTEBOOKS)
 
 
 @pytest.fixture(scope="module")

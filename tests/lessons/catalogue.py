@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from hingelab import content
-from hingelab.authoring import checkdata, source
+from hingelab.authoring import checkdata, source, study
 from hingelab.checks import judge, runner
 
-LESSONS = sorted(path.stem for path in content.SOURCES.glob("*.py"))
+LESSONS = [path.stem for path in study.sources_in(content.SOURCES)]
 
 
 def marked(marker):

@@ -14,8 +14,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from hingelab.authoring import spec
+from hingelab.authoring.cells import Cell, error_at
 from hingelab.authoring.replays import Recorder
-from hingelab.authoring.source import MODEL_ANSWER, Cell, Source
+from hingelab.authoring.source import MODEL_ANSWER, Source
 from hingelab.checks import judge, records, runner, standins, values
 from hingelab.checks.records import Case, Edition, Exercise, LessonData, Mistake, Option, Question, Task, Written
 from hingelab.checks.trials import trials_of
@@ -172,12 +173,12 @@ def _verify(source: Source, cell: Cell, data: LessonData) -> None:
         for verdict in verdicts if function is ex.solution else verdicts[:1]:
             if verdict.state != "right":
                 problem = f"this right answer does not pass. {verdict.seen} {verdict.advice}\n{verdict.example}"
-                raise source.error(function.__code__.co_firstlineno, problem.strip())
+                raise _error_in(function, problem.strip())
     for known, mistake in zip(ex.mistakes, exercise.mistakes, strict=True):
         trials = trials_of(exercise, exercise.cases, mistake.outcomes)
         if len(trials) < len(exercise.cases) or all(trial.right or trial.outcome.error for trial in trials):
             problem = f'the mistake "{known.name}" must finish, and return a wrong result on some visible case.'
-            raise source.error(known.function.__code__.co_firstlineno, problem)
+            raise _error_in(known.function, problem)
     rng = np.random.default_rng(0)
     guesses = [
         [records.Outcome(values.encode(_guess(values.decode(case.expected), scale, rng))) for case in exercise.cases]
@@ -187,8 +188,12 @@ def _verify(source: Source, cell: Cell, data: LessonData) -> None:
     if all(trial.right_value for outcomes in wrong for trial in trials_of(exercise, exercise.cases, outcomes)):
         if ex.judged_by:
             problem = "any result meets this goal; have it return a sentence that says what a wrong one lacks."
-            raise source.error(ex.judged_by.__code__.co_firstlineno, problem)
+            raise _error_in(ex.judged_by, problem)
         raise UserError("any result of the right shape would pass; add a case, or lower the tolerance.")
+
+
+def _error_in(function: spec.Function, message: str) -> UserError:
+    return error_at(function.__code__.co_filename, function.__code__.co_firstlineno, message)
 
 
 def _guess(expected: Any, scale: float, rng: np.random.Generator) -> Any:

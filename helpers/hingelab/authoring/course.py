@@ -21,7 +21,15 @@ from hingelab.authoring.study import sources_in
 from hingelab.checks import records
 from hingelab.course.opening import CONFIG, Course, is_course, open_course
 from hingelab.errors import UserError
-from hingelab.safe_writing import KEPT, draft_of, remove_drafts, write_whole, writing_together
+from hingelab.safe_writing import (
+    KEPT,
+    draft_of,
+    keep_copy,
+    remove_drafts,
+    write_together,
+    write_whole,
+    writing_together,
+)
 
 CONFIG_TEXT = """\
 from hingelab.authoring.nbgrader_api import configure
@@ -48,11 +56,26 @@ def create(path: Path, lessons: Sequence[str] | None = None, seed: int | None = 
         course_id = re.sub(r"[^A-Za-z0-9-]+", "_", path.resolve().name).strip("_") or "hingelab"
         _create_gradebook(path / "gradebook.db", course_id)
         write_whole(path / CONFIG, CONFIG_TEXT.format(course_id=course_id).encode())
+    report = []
     for lesson in chosen:
+        # A lesson that the course has is left alone, even without a checks file: ours may belong to a newer edition.
         if not (path / "lessons" / lesson.name).exists():
-            write_whole(path / "lessons" / lesson.name, lesson.read_bytes())
+            report += _copy_source(lesson, path)
     missing = [lesson.stem for lesson in chosen if not _notebook(path, "release", lesson.stem).is_file()]
-    return build(path, missing) if missing else ["The course already has these lessons."]
+    return report + (build(path, missing) if missing else ["The course already has these lessons."])
+
+
+def _copy_source(lesson: Path, root: Path) -> list[str]:
+    """Copies a lesson and its checks file into a course. The lesson comes last, so one that is there is whole."""
+    ours = filter(Path.exists, (source.checks_beside(lesson), lesson))
+    files = {root / "lessons" / path.name: path.read_bytes() for path in ours}
+    report = [
+        f"{path} had no lesson beside it; that version is kept as {keep_copy(path, root / KEPT)}"
+        for path, text in files.items()
+        if path.exists() and path.read_bytes() != text
+    ]
+    write_together(files)
+    return report
 
 
 def build(path: Path, wanted: Sequence[str] = ()) -> list[str]:

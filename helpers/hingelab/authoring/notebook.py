@@ -11,8 +11,9 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.preprocessors import ClearSolutions, ComputeChecksums, LockCells
 
 from hingelab import content
+from hingelab.authoring.cells import Cell
 from hingelab.authoring.generated import fingerprint
-from hingelab.authoring.source import MODEL_ANSWER, Cell, Source
+from hingelab.authoring.source import MODEL_ANSWER, Source
 from hingelab.checks.records import Exercise, LessonData, Question, Written, graded_cells, part_of, total_points
 
 HOW_IT_WORKS = (

@@ -13,6 +13,7 @@ import msgspec
 
 from hingelab import content
 from hingelab.authoring import checkdata, notebook, run_all
+from hingelab.authoring.cells import error_at
 from hingelab.authoring.run_all import Fault, Run
 from hingelab.authoring.source import Source
 from hingelab.checks import records
@@ -38,11 +39,11 @@ def rehearse(source: Source, data: LessonData, folders: Sequence[Path] = ()) -> 
         if fault := _run(Run(cells, data, edition is solved, run_all.SECONDS), public, folders):
             origin = origins[fault.cell]
             verbatim = fault.line and origin.kind in ("code", "dataset", "setup", "answer")
-            raise source.error(origin.first_line + fault.line - 1 if verbatim else origin.line, fault.message)
+            raise error_at(origin.path, origin.first_line + fault.line - 1 if verbatim else origin.line, fault.message)
 
 
 def _is_shipped(source: Source) -> bool:
-    """Whether hingelab's own check data was built from this very text, which was therefore run then."""
+    """Whether hingelab's own check data was built from these very files, which were therefore run then."""
     with suppress(OSError, UserError):
         return records.load(content.checks_file(content.NOTEBOOKS, source.name)).revision == source.revision
     return False

@@ -1,45 +1,32 @@
-"""Reads a lesson source: a jupytext py:percent file whose cell markers say what each cell is for."""
+"""Reads a lesson's source and runs its definitions: `<lesson>.py`, and `<lesson>.checks.py` if there is one."""
 
 import ast
-import difflib
 import hashlib
 import inspect
-import linecache
 import re
+import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from textwrap import dedent
+from types import ModuleType
 from typing import Any
 
-import jupytext
-
 from hingelab.authoring import spec
+from hingelab.authoring.cells import POINTS, Cell, error_at, read_text, split
 from hingelab.errors import UserError
 
-ROLES = ("setup", "dataset", "authoring")
-MARKERS = ("answer", "check", "question", "predict", "written")
+CHECKS_SUFFIX = ".checks.py"  # a lesson's name holds no dot, so no lesson ends like this
 MODEL_ANSWER = "=== MODEL ANSWER ==="
-
-
-@dataclass
-class Cell:
-    kind: str  # "markdown", "code", a role or a marker
-    text: str
-    line: int  # of its `# %%`
-    first_line: int = 0  # of its text
-    name: str = ""
-    points: float = 0
-    value: Any = None  # what a check, question or predict cell defined
 
 
 @dataclass
 class Source:
     path: Path
-    text: str
-    cells: list[Cell]
+    texts: dict[str, str]  # by path: of the lesson, then of its checks file
+    cells: list[Cell]  # in the notebook's order, with the checks of both files
     namespace: dict[str, Any]  # where its solutions and mistakes were defined
 
     @property
@@ -52,7 +39,7 @@ class Source:
 
     @property
     def revision(self) -> str:
-        return hashlib.sha256(self.text.encode()).hexdigest()[:12]
+        return hashlib.sha256("\0".join(self.texts.values()).encode()).hexdigest()[:12]
 
     @property
     def about(self) -> spec.About:
@@ -67,14 +54,12 @@ class Source:
 
     def code_of(self, function: Callable[..., Any], name: str) -> str:
         """The source of a mistake, a right answer or a goal, without its decorator and under another name."""
-        rest = "".join(self.text.splitlines(keepends=True)[function.__code__.co_firstlineno - 1 :])
-        definition = ast.parse(dedent("".join(inspect.getblock(rest.splitlines(keepends=True))))).body[0]
+        code = function.__code__
+        rest = self.texts[code.co_filename].splitlines(keepends=True)[code.co_firstlineno - 1 :]
+        definition = ast.parse(dedent("".join(inspect.getblock(rest)))).body[0]
         assert isinstance(definition, ast.FunctionDef)
         definition.name, definition.decorator_list = name, []
         return ast.unparse(definition)
-
-    def error(self, line: int, message: str) -> UserError:
-        return UserError(f"{self.path}:{line}: {message}")
 
     @contextmanager
     def blaming(self, cell: Cell) -> Iterator[None]:
@@ -82,95 +67,91 @@ class Source:
         try:
             yield
         except SyntaxError as error:
-            raise self.error(error.lineno or cell.line, error.msg) from None
+            raise error_at(cell.path, error.lineno or cell.line, error.msg) from None
         except (Exception, SystemExit) as error:
-            if str(error).startswith(f"{self.path}:"):
+            if str(error).startswith(tuple(f"{path}:" for path in self.texts)):
                 raise
-            lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(self.path)]
             message = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
-            raise self.error((lines and lines[-1]) or cell.line, message) from None
+            for frame in reversed(traceback.extract_tb(error.__traceback__)):
+                if frame.filename in self.texts and frame.lineno:
+                    raise error_at(frame.filename, frame.lineno, message) from None
+            raise cell.error(message) from None
+
+
+def checks_beside(lesson: Path) -> Path:
+    """Where a lesson may keep its check cells."""
+    return lesson.with_suffix(CHECKS_SUFFIX)
 
 
 def read(path: Path) -> Source:
     """Parses a lesson and runs its definitions. Demonstrations are compiled but not run."""
-    try:
-        lines = path.read_text(encoding="utf-8-sig").split("\n")
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text; save it again as UTF-8.") from None
-    source = Source(path, "\n".join(line.rstrip() for line in lines), [], {"__name__": path.stem})
-    if not re.fullmatch(r"\w[\w-]*", source.name, re.ASCII):
+    texts, checks_path = {str(path): read_text(path)}, checks_beside(path)
+    if not re.fullmatch(r"\w[\w-]*", path.stem, re.ASCII):
         raise UserError(f"Rename {path}: a lesson's name may hold only ASCII letters, digits, _ and -.")
-    linecache.checkcache(str(path))
-    source.cells = list(_cells(source))
-    _check_structure(source)
-    for cell in source.cells:
-        if cell.kind not in ("markdown", "written"):
-            with source.blaming(cell):
-                _run(source, cell)
+    if checks_path.exists():
+        texts[str(checks_path)] = read_text(checks_path)
+    own, beside = (list(split(file, texts.get(str(file), ""))) for file in (path, checks_path))
+    _check_opening(path, own)
+    source = Source(path, texts, _with_checks(own, beside), {"__name__": path.stem})
+    _run_cells(source, own)
+    with _importable_as_lesson(source.namespace):
+        _run_cells(source, beside)
     if not isinstance(source.namespace.get("about"), spec.About):
-        raise source.error(1, 'a cell marked role="authoring" must set `about = About(...)`.')
+        raise error_at(path, 1, 'a cell marked role="authoring" must set `about = About(...)`.')
     return source
 
 
-def _cells(source: Source) -> Iterator[Cell]:
-    starts = list(re.finditer(r"^[ \t]*#[ \t]*%%.*", source.text, re.MULTILINE))
-    if not starts or source.text[: starts[0].start()].strip():
-        raise source.error(1, "a lesson starts with `# %% [markdown]` and its title.")
-    for start, end in zip(starts, [*(start.start() for start in starts[1:]), None], strict=True):
-        line = source.text.count("\n", 0, start.start()) + 1
-        # Cell by cell, so that a marker which jupytext would pass over cannot merge a test into a public cell.
-        text = source.text[start.start() : end].rstrip() + "\n"
-        parsed = jupytext.reads(text, {"extension": ".py", "format_name": "percent", "comment_magics": False}).cells
-        if len(parsed) != 1 or not re.match(r"# %%(\s|$)", start[0]):
-            raise source.error(line, "write a cell marker as `# %%` at the start of its line.")
-        yield _cell(source, parsed[0], line)
+def _check_opening(path: Path, cells: list[Cell]) -> None:
+    """Refuses a lesson that lacks its title or its setup cell."""
+    if not cells or cells[0].kind == "head":
+        raise error_at(path, 1, "a lesson starts with `# %% [markdown]` and its title.")
+    if cells[0].kind != "markdown" or not cells[0].text.lstrip().startswith("# "):
+        raise cells[0].error("the first cell is Markdown and starts with `# Title`.")
+    setups, line = [cell for cell in cells if cell.kind == "setup"], f'lesson = hingelab.Lesson("{path.stem}")'
+    if len(setups) != 1 or line not in setups[0].text:
+        raise error_at(path, setups[-1].line if setups else 1, f'one cell marked role="setup" must hold `{line}`.')
 
 
-def _cell(source: Source, parsed: Any, line: int) -> Cell:
-    marks = {key: value for key, value in parsed.metadata.items() if key not in ("cell_marker", "lines_to_next_cell")}
-    text, below = parsed.source.rstrip(), source.text.split("\n", line)[-1]
-    cell = Cell(parsed.cell_type, text, line, line + 1 + below[: max(below.find(text), 0)].count("\n"))
-    match parsed.cell_type, marks:
-        case "code" | "markdown", _ if not marks:
-            pass
-        case "code", {"role": role, **rest} if role in ROLES and not rest:
-            cell.kind = role
-        case "markdown", {"written": str(name), "points": int() | float() as points, **rest} if not rest:
-            cell.kind, cell.name, cell.points = "written", name, points
-        case "code", _ if len(marks) == 1 and next(iter(marks)) in MARKERS[:-1]:
-            cell.kind, cell.name = next((kind, str(name)) for kind, name in marks.items())
-        case _:
-            guess = difflib.get_close_matches(str(next(iter(marks), "")), [*MARKERS, "role"], 1)
-            advice = f"; did you mean `{guess[0]}=`?" if guess and guess[0] not in marks else "."
-            raise source.error(line, f"unknown cell marker `{source.text.splitlines()[line - 1]}`{advice}")
-    if cell.kind in MARKERS and not (cell.name.isidentifier() and cell.name.isascii()):
-        raise source.error(line, f"{cell.name!r} must be a Python name.")
-    return cell
+def _with_checks(own: list[Cell], beside: list[Cell]) -> list[Cell]:
+    """The lesson's own cells, with each check from the file beside it placed after its answer."""
+    unchecked = _unchecked_answers(own)
+    checks = {cell.name: cell for cell in own if cell.kind == "check"}
+    cells = list(own)
+    for cell in beside:
+        if cell.kind in ("head", "authoring"):
+            continue
+        if cell.kind != "check":
+            raise cell.error(f"this file holds only checks and their helpers; move this cell to {own[0].path.name}.")
+        if first := checks.get(cell.name):
+            raise cell.error(f"{cell.name} already has a check, at {first.path.name}:{first.line}; keep one of them.")
+        if cell.name not in unchecked:
+            raise cell.error(f'{own[0].path.name} has no cell answer="{cell.name}"; add one, or remove this check.')
+        checks[cell.name] = cell
+        cells.insert(cells.index(unchecked.pop(cell.name)) + 1, cell)
+    for cell in unchecked.values():
+        file = checks_beside(cell.path)
+        place = file.name if file.exists() else f"{file.name}, which is missing from this folder"
+        raise cell.error(f'this answer needs a cell check="{cell.name}", below it or in {place}.')
+    return cells
 
 
-def _check_structure(source: Source) -> None:
-    if source.cells[0].kind != "markdown" or not source.cells[0].text.lstrip().startswith("# "):
-        raise source.error(source.cells[0].line, "the first cell is Markdown and starts with `# Title`.")
-    setups = [cell for cell in source.cells if cell.kind == "setup"]
-    if len(setups) != 1 or f'lesson = hingelab.Lesson("{source.name}")' not in setups[0].text:
-        message = f'one cell marked role="setup" must hold `lesson = hingelab.Lesson("{source.name}")`.'
-        raise source.error(setups[-1].line if setups else 1, message)
+def _unchecked_answers(cells: list[Cell]) -> dict[str, Cell]:
+    """The answers that no check follows. Refuses a name that is used twice, and a cell that gives a solution away."""
     names = {"lesson"}
     unchecked: dict[str, Cell] = {}
-    for cell in source.cells:
+    for cell in cells:
         if cell.kind == "check":
             if unchecked.pop(cell.name, None) is None:
-                raise source.error(cell.line, f'there is no unchecked cell answer="{cell.name}" above this one.')
+                raise cell.error(f'there is no unchecked cell answer="{cell.name}" above this one.')
         elif cell.name in names:
-            raise source.error(cell.line, f"the name {cell.name} is already used in this lesson.")
+            raise cell.error(f"the name {cell.name} is already used in this lesson.")
         elif cell.name:
             names.add(cell.name)
         if cell.kind == "answer":
             unchecked[cell.name] = cell
         if problem := _leak(cell):
-            raise source.error(cell.line, problem)
-    for cell in unchecked.values():
-        raise source.error(cell.line, f'this answer needs a cell check="{cell.name}" below it.')
+            raise cell.error(problem)
+    return unchecked
 
 
 def _leak(cell: Cell) -> str:
@@ -189,9 +170,27 @@ def _leak(cell: Cell) -> str:
     return ""
 
 
+@contextmanager
+def _importable_as_lesson(namespace: dict[str, Any]) -> Iterator[None]:
+    """Lets a checks file say `from lesson import margins`, so that readers and linters see where a name comes from."""
+    sys.modules["lesson"] = module = ModuleType("lesson")
+    vars(module).update(namespace)
+    try:
+        yield
+    finally:
+        del sys.modules["lesson"]
+
+
+def _run_cells(source: Source, cells: list[Cell]) -> None:
+    for cell in cells:
+        if cell.kind not in ("markdown", "written"):
+            with source.blaming(cell):
+                _run(source, cell)
+
+
 def _run(source: Source, cell: Cell) -> None:
     # Padding gives every line the number that it has in the file.
-    code = compile("\n" * (cell.first_line - 1) + cell.text, str(source.path), "exec")
+    code = compile("\n" * (cell.first_line - 1) + cell.text, str(cell.path), "exec")
     if cell.kind in ("code", "dataset"):
         return
     exec(code, source.namespace)
@@ -199,7 +198,23 @@ def _run(source: Source, cell: Cell) -> None:
         cell.value = source.namespace.pop("ex", None)
         if not isinstance(cell.value, spec.Exercise) or cell.value.solution is not source.namespace.get(cell.name):
             raise UserError(f"this cell must set `ex = Exercise({cell.name}, ...)`.")
+        _take_points(cell.value, source.answer(cell.name))
     elif cell.kind in ("question", "predict"):
         cell.value = source.namespace.get(cell.name)
         if not (isinstance(cell.value, spec.Choice | spec.Number) or callable(cell.value)):
             raise UserError(f"this cell must set `{cell.name}` to a question, or define `{cell.name}(rng)`.")
+
+
+def _take_points(ex: spec.Exercise, answer: Cell) -> None:
+    """Gives the exercise the points that its answer's marker states."""
+    if answer.extra_points and not ex.probe:
+        raise answer.error("`extra_points=` needs `ex.vectorised` or `ex.memory` in the check; add one, or remove it.")
+    for key, part in zip(POINTS, (ex, ex.probe), strict=True):
+        if part is None:
+            continue
+        marked = getattr(answer, key)
+        if marked and part.points:
+            raise answer.error(f"this marker has `{key}=`, and the check has `points=` too; keep one of them.")
+        if not marked and not part.points:
+            raise answer.error(f"add `{key}=` to this marker, with a number above 0.")
+        part.points = marked or part.points

@@ -34,7 +34,7 @@ class Mistake:
 class Exercise:
     solution: Function
     _: KW_ONLY
-    points: float
+    points: float = 0  # left out if the answer's marker has `points=`
     hints: Sequence[str] = ()
     returns: Sequence[str] = ()
     library: str = ""
@@ -71,11 +71,11 @@ class Exercise:
         """Decorates `goal(result, **inputs)`, which says what an open-ended answer lacks, or returns None."""
         self.judged_by = function
 
-    def vectorised(self, *, points: float, tile: dict[str, Sequence[int]], megabytes: float | None = None) -> None:
+    def vectorised(self, *, points: float = 0, tile: dict[str, Sequence[int]], megabytes: float | None = None) -> None:
         """Separate points for taking no more Python steps when the largest visible case is enlarged by `np.tile`."""
         self.probe = Probe("vectorised", points, {name: list(repeats) for name, repeats in tile.items()}, megabytes)
 
-    def memory(self, *, points: float, tile: dict[str, Sequence[int]], megabytes: float) -> None:
+    def memory(self, *, points: float = 0, tile: dict[str, Sequence[int]], megabytes: float) -> None:
         """Separate points for staying within a memory limit on the enlarged case. Loops are allowed."""
         self.probe = Probe("memory", points, {name: list(repeats) for name, repeats in tile.items()}, megabytes)
 

@@ -12,8 +12,10 @@ from hingelab.safe_writing import KEPT, write_together
 
 
 def sources_in(folder: Path, wanted: Sequence[str] = ()) -> list[Path]:
-    """The lesson sources in a folder, or those that `wanted` names."""
-    paths = {path.stem: path for path in sorted(folder.glob("[!._]*.py"))}
+    """The lessons in a folder, without their checks files, or those that `wanted` names."""
+    paths = {
+        path.stem: path for path in sorted(folder.glob("[!._]*.py")) if not path.name.endswith(source.CHECKS_SUFFIX)
+    }
     if not paths:
         raise UserError(f"There is no lesson source in {folder}.")
     return [paths[content.find_lesson(name, list(paths))] for name in wanted] or list(paths.values())

@@ -3,6 +3,9 @@
 import json
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from hingelab import content
 from hingelab.checks import records
@@ -57,22 +60,31 @@ def replace(folder: Path, name: str, notebook: bytes) -> Path | None:
 
 
 def outdated(folder: Path, name: str) -> bool:
-    """Whether the installed lesson is another revision than this one's check data or its notebook."""
+    """Whether the installed lesson would give the learner other check data or another notebook than they have."""
     paths = [content.checks_file(place, name) for place in (folder, content.NOTEBOOKS)]
     if not paths[1].exists():
         return False
     new = records.load(paths[1])
     own = new if paths[0].read_bytes() == paths[1].read_bytes() else records.load(paths[0])
-    return own.edition == new.edition and bool({own.revision, revision_of(folder, name)} - {new.revision, None})
+    if own.edition != new.edition or {own.revision, revision_of(folder, name)} <= {new.revision, None}:
+        return False
+    # A source can change without changing what is built from it. Fingerprints are of the cells as they were built.
+    mine, latest = (_metadata(place, name).get("fingerprints") for place in (folder, content.NOTEBOOKS))
+    return mine != latest or msgspec.structs.replace(own, revision=new.revision) != new
 
 
 def revision_of(folder: Path, name: str) -> str | None:
     """The revision that a self-study notebook was made from, unless an editor has dropped that."""
+    made = _metadata(folder, name)
+    return str(made["revision"]) if "revision" in made and not made.get("course", True) else None
+
+
+def _metadata(folder: Path, name: str) -> dict[str, Any]:
+    """What the build recorded in a notebook, or nothing if that cannot be read."""
     try:
-        made = json.loads((folder / f"{name}.ipynb").read_bytes())["metadata"]["hingelab"]
-        return None if made["course"] else str(made["revision"])
+        return dict(json.loads((folder / f"{name}.ipynb").read_bytes())["metadata"]["hingelab"])
     except (OSError, ValueError, KeyError, TypeError):
-        return None
+        return {}
 
 
 def _editions(folder: Path, name: str) -> set[str]:
