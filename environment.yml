@@ -23,7 +23,7 @@ dependencies:
   - mistune>=3.0
   - msgspec>=0.19
   - nbformat>=5.10.4
-  - nbgrader>=0.9.5  # instructor
+  - nbgrader>=0.9.6,<0.10  # instructor
   - numpy>=2.0
   - pillow>=11.0
   - pooch>=1.8.2

@@ -11,9 +11,8 @@ from hingelab.course.roster import Roster
 from hingelab.errors import UserError
 from hingelab.export import feedback_zip, fill, sheets
 from hingelab.platforms.common import table
-from hingelab.results.feedback import Feedback
 from hingelab.results.grades import UNMARKED, lesson_grades
-from hingelab.results.report import Report
+from hingelab.results.publish import write_pages
 from hingelab.safe_writing import write_whole
 
 
@@ -67,12 +66,7 @@ class Export:
 
     def update_pages(self) -> None:
         """Makes the feedback pages and the class report show the figures that are exported."""
-        feedback, report = Feedback(self.assignment), Report(self.assignment, regraded=set())
-        for lesson_grade in self.lesson_grades:
-            report.add(lesson_grade)
-            if lesson_grade.entry:
-                feedback.write(lesson_grade)
-        report.write()
+        write_pages(self.assignment, self.lesson_grades, regraded=set())
 
     def pack_feedback(self, target: Path) -> dict[str, str]:
         """Only for final grades: a page explains the questions, and its student may yet be asked to resubmit."""

@@ -18,7 +18,7 @@ _ADVICE = {
 
 
 def of_grades(export: Export) -> Iterator[str]:
-    counts = Counter(lesson_grade.status for lesson_grade in export.lesson_grades)
+    counts = Counter(grade.status for grade in export.lesson_grades)
     states = ", ".join(f"{status}: {count}" for status, count in sorted(counts.items()))
     yield f"{export.assignment.name}, out of {export.out_of:g} ({states})."
     for status, advice in _ADVICE.items():

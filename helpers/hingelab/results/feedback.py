@@ -35,27 +35,27 @@ class Feedback:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
 
-    def write(self, lesson_grade: LessonGrade) -> None:
+    def write(self, grade: LessonGrade) -> None:
         """Leaves a page alone if nothing that it shows has changed."""
-        assert lesson_grade.entry
-        path = self.assignment.feedback(lesson_grade.student)
+        assert grade.entry
+        path = self.assignment.feedback(grade.student)
         # Sidecars first: `release_feedback` stops at the first page that lacks them.
-        autograded.copy_sidecars(self.assignment.submitted(lesson_grade.student), path.parent)
+        autograded.copy_sidecars(self.assignment.submitted(grade.student), path.parent)
         path.parent.mkdir(parents=True, exist_ok=True)
         for name, stand_in in ((TIMESTAMP, ""), (SECRET, secrets.token_hex(32))):
             if not (path.parent / name).exists():
                 (path.parent / name).write_text(stand_in, encoding="utf-8")
-        stamp = hashlib.sha256(msgspec.json.encode([self.assignment.fingerprint, _shown(lesson_grade)])).hexdigest()
+        stamp = hashlib.sha256(msgspec.json.encode([self.assignment.fingerprint, _shown(grade)])).hexdigest()
         if _has_stamp(path, stamp):
             return
-        sections = [_section(item, lesson_grade, lesson_grade.entry) for item in self.assignment.key.items]
-        values = {"lesson": self.assignment.key, "lesson_grade": lesson_grade, "sections": sections}
+        sections = [_section(item, grade, grade.entry) for item in self.assignment.key.items]
+        values = {"lesson": self.assignment.key, "grade": grade, "sections": sections}
         write_whole(path, pages.page("feedback.html", stamp=stamp, **values))
 
 
-def _shown(lesson_grade: LessonGrade) -> LessonGrade:
+def _shown(grade: LessonGrade) -> LessonGrade:
     """Without the gradebook's copy of the late penalty, which is written after the page."""
-    return replace(lesson_grade, entry=lesson_grade.entry and replace(lesson_grade.entry, late_penalty=None))
+    return replace(grade, entry=grade.entry and replace(grade.entry, late_penalty=None))
 
 
 def _has_stamp(path: Path, stamp: str) -> bool:
@@ -65,17 +65,17 @@ def _has_stamp(path: Path, stamp: str) -> bool:
         return stamp.encode() in page.read(1000)
 
 
-def _section(item: Item, lesson_grade: LessonGrade, entry: SubmissionRows) -> Section:
-    result = lesson_grade.result or Result()  # nbgrader's own grading leaves only points
-    cells = [cell for cell in graded_cells(item) if cell in lesson_grade.max_points]
-    earned = [lesson_grade.points[cell] for cell in cells]
+def _section(item: Item, grade: LessonGrade, entry: SubmissionRows) -> Section:
+    result = grade.result or Result()  # nbgrader's own grading leaves only points
+    cells = [cell for cell in graded_cells(item) if cell in grade.max_points]
+    earned = [grade.points[cell] for cell in cells]
     points = None if None in earned else sum(filter(None, earned))
-    max_points = sum(lesson_grade.max_points[cell] for cell in cells)
+    max_points = sum(grade.max_points[cell] for cell in cells)
     answer = result.answers.get(item.name, "")
     return Section(
         item,
         kind="written" if isinstance(item, Written) else "question" if isinstance(item, Question) else "exercise",
-        state=_state(points, max_points, tried=bool(answer) or not lesson_grade.result) if cells else "uncounted",
+        state=_state(points, max_points, tried=bool(answer) or not grade.result) if cells else "uncounted",
         points=points,
         max_points=max_points,
         answer=answer,

@@ -70,33 +70,33 @@ def lesson_grades(assignment: Assignment, written: bool = True) -> Iterator[Less
     names, submitted = book.names(), set(assignment.students())
     absent = set(roster.elsewhere(assignment.name)) | set(course.coursedir.student_id_exclude.split(","))
     for student in sorted(submitted | (names.keys() - absent)):
-        lesson_grade = LessonGrade(student, names.get(student) or roster.name(student), "not submitted", counted)
+        grade = LessonGrade(student, names.get(student) or roster.name(student), "not submitted", counted)
         entry = book.entry(student)
         if student in submitted:
-            yield _with_lateness(_of_submission(assignment, book, lesson_grade, entry), book, collected.get(student))
+            yield _with_lateness(_of_submission(assignment, book, grade, entry), book, collected.get(student))
         elif entry and any(mark.points is not None for mark in entry.marks.values()):
             cause = "The gradebook has scores, but the submission is no longer under submitted/."
-            yield replace(lesson_grade, state="needs review", cause=cause)
+            yield replace(grade, state="needs review", cause=cause)
         else:
-            yield lesson_grade
+            yield grade
 
 
 def _of_submission(
-    assignment: Assignment, book: LessonGradebook, lesson_grade: LessonGrade, entry: SubmissionRows | None
+    assignment: Assignment, book: LessonGradebook, grade: LessonGrade, entry: SubmissionRows | None
 ) -> LessonGrade:
-    student = lesson_grade.student
+    student = grade.student
     record = autograded.record(assignment, student)
     if record:
         stale = autograded.why_stale(assignment, book, student, entry, record)
     else:
         stale = "" if entry and _graded_by_stock(assignment, student, entry) else "It has not been graded yet."
     if stale or entry is None:
-        return replace(lesson_grade, state="not graded", cause=stale)
-    points = {cell: entry.marks[cell].points if cell in entry.marks else None for cell in lesson_grade.max_points}
-    causes = _causes(assignment, lesson_grade, entry, record)
+        return replace(grade, state="not graded", cause=stale)
+    points = {cell: entry.marks[cell].points if cell in entry.marks else None for cell in grade.max_points}
+    causes = _causes(assignment, grade, entry, record)
     undecided = record.result.undecided if record else {}
     return replace(
-        lesson_grade,
+        grade,
         state="needs review" if causes else "graded",
         cause=" ".join(causes),
         points=points,
@@ -106,17 +106,17 @@ def _of_submission(
     )
 
 
-def _with_lateness(lesson_grade: LessonGrade, book: LessonGradebook, collected: history.History | None) -> LessonGrade:
+def _with_lateness(grade: LessonGrade, book: LessonGradebook, collected: history.History | None) -> LessonGrade:
     """Where a download states no time, the timestamp is a stand-in, and only the platform's marker makes work late."""
-    entry = lesson_grade.entry
+    entry = grade.entry
     untimed = collected and not collected.current.time and collected.wrote(entry.timestamp if entry else None)
     marked = bool(collected and untimed and collected.current.late)
     if entry is None:
-        return replace(lesson_grade, seconds_late=None if marked else 0.0)
+        return replace(grade, seconds_late=None if marked else 0.0)
     overdue = history.LEAST_LATENESS if marked else timedelta() if untimed else None
     seconds = book.seconds_late(entry, overdue)
-    penalty = book.late_penalty(lesson_grade.student, lesson_grade.subtotal, seconds)
-    return replace(lesson_grade, late_penalty=penalty, seconds_late=None if marked and not entry.extension else seconds)
+    penalty = book.late_penalty(grade.student, grade.subtotal, seconds)
+    return replace(grade, late_penalty=penalty, seconds_late=None if marked and not entry.extension else seconds)
 
 
 def _graded_by_stock(assignment: Assignment, student: str, entry: SubmissionRows) -> bool:
@@ -136,12 +136,12 @@ def _graded_by_stock(assignment: Assignment, student: str, entry: SubmissionRows
 
 
 def _causes(
-    assignment: Assignment, lesson_grade: LessonGrade, entry: SubmissionRows, record: GradingRecord | None
+    assignment: Assignment, grade: LessonGrade, entry: SubmissionRows, record: GradingRecord | None
 ) -> list[str]:
     """Entering a grade in Formgrader settles the cell's cause."""
     causes = []
     for cell, mark in entry.marks.items():
-        if cell not in lesson_grade.max_points:
+        if cell not in grade.max_points:
             continue
         if mark.points is None and cell not in assignment.item_of:
             causes.append(f"The cell {cell} is not one of the lesson's checks, and needs a manual grade.")
@@ -149,8 +149,8 @@ def _causes(
             causes.append(record.result.undecided[cell])
         elif record and mark.unresolved and cell in record.outdated and record.outdated[cell] == mark.manual:
             causes.append(f"{assignment.item_of[cell]} was resubmitted after it was graded by hand.")
-        elif mark.manual is not None and mark.manual > (most := lesson_grade.max_points[cell]):
+        elif mark.manual is not None and mark.manual > (most := grade.max_points[cell]):
             causes.append(f"{cell} was given {mark.manual:g} points by hand, but is now worth {most:g}.")
-    if entry.timestamp is None and (assignment.submitted(lesson_grade.student) / TIMESTAMP).exists():
+    if entry.timestamp is None and (assignment.submitted(grade.student) / TIMESTAMP).exists():
         causes.append("Its timestamp.txt is not a date, so it cannot be told whether it was late.")
     return list(dict.fromkeys(causes))

@@ -62,29 +62,29 @@ class Report:
         self._states: dict[str, Counter[str]] = defaultdict(Counter)
         self._mistakes: dict[str, Counter[str]] = defaultdict(Counter)
 
-    def add(self, lesson_grade: LessonGrade) -> None:
-        result = lesson_grade.result
-        link = os.path.relpath(self.assignment.feedback(lesson_grade.student), self.assignment.report.parent)
-        self.max_points = sum(lesson_grade.max_points.values())
-        self._left_out = any(cell not in lesson_grade.max_points for cell in self.assignment.written)
+    def add(self, grade: LessonGrade) -> None:
+        result = grade.result
+        link = os.path.relpath(self.assignment.feedback(grade.student), self.assignment.report.parent)
+        self.max_points = sum(grade.max_points.values())
+        self._left_out = any(cell not in grade.max_points for cell in self.assignment.written)
         self.rows.append(
             StudentLine(
-                lesson_grade.student,
-                lesson_grade.name,
-                lesson_grade.state,
-                lesson_grade.status,
-                lesson_grade.cause,
-                lesson_grade.total,
-                len(lesson_grade.unmarked),
-                lesson_grade.late_penalty,
-                lesson_grade.seconds_late,
+                grade.student,
+                grade.name,
+                grade.state,
+                grade.status,
+                grade.cause,
+                grade.total,
+                len(grade.unmarked),
+                grade.late_penalty,
+                grade.seconds_late,
                 repairs=result.repairs if result else [],
-                feedback=Path(link).as_posix() if lesson_grade.entry else "",
+                feedback=Path(link).as_posix() if grade.entry else "",
             )
         )
-        for cell, points in lesson_grade.points.items():
+        for cell, points in grade.points.items():
             if points is not None:
-                self._count(cell, points, lesson_grade.max_points[cell], result.verdicts.get(cell) if result else None)
+                self._count(cell, points, grade.max_points[cell], result.verdicts.get(cell) if result else None)
 
     def _count(self, cell: str, points: float, most: float, verdict: Verdict | None) -> None:
         """The points decide, since a mark given by hand overrides the check's verdict."""
@@ -130,7 +130,7 @@ class Report:
         fresh = [row for row in self.rows if row.student in self.regraded]
         lines += _some([f"  {row.student}: {_briefly(row.repairs)}" for row in fresh if row.repairs])
         if unmarked := sum(row.unmarked for row in self.rows):
-            lines.append(f"Written answers to grade in Formgrader: {unmarked}. Then run `hingelab grade` again.")
+            lines.append(f"Written answers to grade in Formgrader: {unmarked}.")
         return "\n".join([*lines, f"Class report: {self.assignment.report}"])
 
 
