@@ -3,10 +3,10 @@
 Submodules load on first use, so `import hingelab` is instant and `hingelab.knn` works without a second import.
 """
 
-from typing import Any
+import pkgutil
 
-from hingelab.lazy import submodule
+import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    return submodule(__name__, "checks.lesson").Lesson if name == "Lesson" else submodule(__name__, name)
+# The modules are looked up, not listed, because a learner's copy leaves some of them out.
+_modules = [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+__getattr__, __dir__, _ = lazy_loader.attach(__name__, _modules, {"checks.lesson": ["Lesson"]})

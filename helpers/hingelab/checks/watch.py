@@ -27,10 +27,10 @@ ALWAYS_SHORTCUTS = tuple(
 FAMILIES = ("scipy.spatial", "sklearn.preprocessing")
 # Small steps that an answer may borrow, unless the step is the very thing asked.
 BORROWABLE = ("accuracy", "log_sum_exp", "margins", "scores", "sigmoid", "softmax", "true_scores")
-# Loading data, printing and drawing answer nothing and are no loop, whatever they call in turn.
+# Importing, loading data, printing and drawing answer nothing and are no loop, whatever they call in turn.
 HARMLESS = (
-    *(f"hingelab.{part}" for part in ("content", "datasets", "lazy", "plots", "scoring", "toy")),
-    *("numpy._core.arrayprint", "pprint", "IPython", "matplotlib"),
+    *(f"hingelab.{part}" for part in ("content", "datasets", "plots", "scoring", "toy")),
+    *("lazy_loader", "numpy._core.arrayprint", "pprint", "IPython", "matplotlib"),
 )
 
 _deadlines: dict[int, float] = {}  # for each thread that is inside `time_limit`
@@ -145,8 +145,6 @@ class Watch:
         return ""
 
     def _called_shortcut(self, module: str, name: str) -> str:
-        if name == "__getattr__":  # a lazy import
-            return ""
         families = [family for family in FAMILIES if any(known.startswith(family) for known in self.shortcuts)]
         whole_job = self._is_shortcut(name) or module.startswith(("hingelab.", *ALWAYS_SHORTCUTS, *families))
         return f"{module}.{name}" if whole_job and not module.startswith("hingelab.checks") else ""

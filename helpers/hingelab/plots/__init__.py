@@ -3,10 +3,8 @@
 A module loads on first use, so widgets can read the palette in `style` without importing matplotlib.
 """
 
-from typing import Any
+import pkgutil
 
-from hingelab.lazy import submodule
+import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    return submodule(__name__, name)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, [module.name for module in pkgutil.iter_modules(__path__)])

@@ -1,9 +1,7 @@
-"""Numerics that only the lessons and widgets need: the equivalents of exercises, and the experiments."""
+"""Numerics that only the lessons and widgets need: the library's versions of exercises, and the experiments."""
 
-from typing import Any
+import pkgutil
 
-from hingelab.lazy import submodule
+import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    return submodule(__name__, name)
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, [module.name for module in pkgutil.iter_modules(__path__)])

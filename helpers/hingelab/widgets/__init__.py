@@ -1,14 +1,12 @@
 """Interactive pictures. Python computes and draws each one; a small script shows the drawing and reports input.
 
-A class loads on first use from the module with its name in snake case: `WeightExplorer` from `weight_explorer`.
+Each module named `*_explorer` holds one widget, which loads on first use: `WeightExplorer` from `weight_explorer`.
 """
 
-import re
-from typing import Any
+import pkgutil
 
-from hingelab.lazy import submodule
+import lazy_loader
 
-
-def __getattr__(name: str) -> Any:
-    module = submodule(__name__, re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower())
-    return getattr(module, name) if name[0].isupper() else module
+_modules = [module.name for module in pkgutil.iter_modules(__path__)]
+_widgets = {name: [name.title().replace("_", "")] for name in _modules if name.endswith("_explorer")}
+__getattr__, __dir__, __all__ = lazy_loader.attach(__name__, _modules, _widgets)
