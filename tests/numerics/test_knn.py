@@ -1,4 +1,4 @@
-"""Speed never changes an answer: every route is compared with the plain definition in float64."""
+"""Speed never changes an answer: every route is compared with the plain algorithm in `knn.plain`."""
 
 import numpy as np
 import pytest
@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from hingelab import knn
 from hingelab.errors import UserError
-from hingelab.knn import distances, meters, search, selection, shortlist
+from hingelab.knn import distance_methods, distances, plain, search, selection, shortlist
 
 KINDS = {
     "pixels": lambda rng, shape: rng.integers(256, size=shape, dtype=np.uint8),
@@ -34,16 +34,11 @@ KINDS = {
 
 
 def plain_distances(A, B, metric):
-    gaps = (a - B.astype(float) for a in A.astype(float))
-    return np.array([np.abs(gap).sum(axis=1) if metric == "l1" else (gap**2).sum(axis=1) for gap in gaps])
+    return np.array([plain.distances(B, a, metric) for a in A])
 
 
 def plain_neighbours(X, queries, metric):
-    return np.argsort(plain_distances(queries, X, metric), axis=1, kind="stable")
-
-
-def plain_vote(labels):
-    return max(sorted(set(labels)), key=list(labels).count)
+    return np.array([plain.neighbours(X, query, len(X), metric) for query in queries])
 
 
 def with_duplicates(kind, rows, features):
@@ -54,10 +49,10 @@ def with_duplicates(kind, rows, features):
 
 
 @pytest.fixture
-def many_strips(monkeypatch):
+def many_blocks(monkeypatch):
     """Cut small jobs as large ones are cut, and share them between two threads."""
     for module in (distances, search):
-        monkeypatch.setattr(module, "strips", lambda meter: distances.slices(len(meter.A), 11))
+        monkeypatch.setattr(module, "row_blocks", lambda method: distances.slices(len(method.A), 11))
     with threadpool_limits(2):
         yield
 
@@ -65,7 +60,7 @@ def many_strips(monkeypatch):
 @pytest.mark.parametrize("metric", ["l1", "l2"])
 @pytest.mark.parametrize("features", [2, 9, 300])
 @pytest.mark.parametrize("kind", KINDS)
-def test_neighbours_and_distances_equal_the_definition(kind, features, metric, many_strips):
+def test_neighbours_and_distances_equal_the_definition(kind, features, metric, many_blocks):
     both = with_duplicates(kind, 430, features)
     X, queries, before = both[:400], both[400:], both.copy()
     order = plain_neighbours(X, queries, metric)
@@ -104,16 +99,16 @@ def test_the_shortlist_changes_no_answer(kind):
     hidden = rng.integers(-2, 3, size=(5000, 6))  # a grid, and so full of ties and duplicates
     both = SMOOTH[kind](hidden @ rng.normal(size=(6, 1500)))
     X, queries = both[:4000], both[4000:]
-    meter = shortlist.attempt(meters.choose(queries, X, "l2", 5), 5)
-    assert np.isinf(meter.keys(slice(0, 50))).any() == (kind != "two far clusters")
-    found = selection.smallest(meter.keys(slice(20, 60)), 5, meter, first_row=20)
+    method = shortlist.if_worthwhile(distance_methods.choose(queries, X, "l2", 5), 5)
+    assert np.isinf(method.sort_keys(slice(0, 50))).any() == (kind != "two far clusters")
+    found = selection.smallest(method.sort_keys(slice(20, 60)), 5, method, first_row=20)
     assert_array_equal(found, plain_neighbours(X, queries[20:60], "l2")[:, :5])
 
 
 @pytest.mark.parametrize("levels", [256, 1])
 def test_the_shortlist_is_not_tried_on_noise_or_on_constant_rows(levels):
     X = np.random.default_rng(0).integers(levels, size=(4000, 1500), dtype=np.uint8)
-    assert shortlist.attempt(meters.choose(X, X, "l2", 1), 1) is None
+    assert shortlist.if_worthwhile(distance_methods.choose(X, X, "l2", 1), 1) is None
 
 
 @pytest.mark.parametrize("metric", ["l1", "l2"])
@@ -123,6 +118,7 @@ def test_predictions_match_scikit_learn(k, metric):
     X, y, queries = rng.normal(size=(300, 20)), rng.choice(["frog", "cat", "é"], 300), rng.normal(size=(80, 20))
     expected = KNeighborsClassifier(k, metric=metric).fit(X, y).predict(queries)
     assert_array_equal(knn.predict(X, y, queries, k, metric), expected)
+    assert_array_equal(plain.predict(X, y, queries, k, metric), expected)
     assert_array_equal(knn.vote(cdist(queries, X, "minkowski", p=int(metric[1])), y, k), expected)
 
 
@@ -146,13 +142,12 @@ def test_folds_match_scikit_learn(n, folds):
 @pytest.mark.parametrize("whole_table", [0, 10_000])
 @pytest.mark.parametrize("n, folds, metric", [(103, 5, "l2"), (103, 3, "l1"), (60, 60, "l2"), (521, 2, "l2")])
 @pytest.mark.parametrize("kind", ["nearly black", "scaled pixels", "two far clusters"])
-def test_cross_validation_equals_the_definition(kind, n, folds, metric, whole_table, many_strips, monkeypatch):
-    monkeypatch.setattr(search, "WHOLE_TABLE", whole_table)
+def test_cross_validation_equals_the_definition(kind, n, folds, metric, whole_table, many_blocks, monkeypatch):
+    monkeypatch.setattr(search, "MAX_ROWS_FOR_WHOLE_TABLE", whole_table)
     X, y, ks = with_duplicates(kind, n, 30), np.random.default_rng(0).integers(3, size=n), [4, 1, 20, 4]
     expected = []
     for train, held_out in KFold(folds).split(X):
-        votes = y[train][plain_neighbours(X[train], X[held_out], metric)]
-        expected.append([np.mean([plain_vote(row[:k]) for row in votes] == y[held_out]) for k in ks])
+        expected.append([np.mean(plain.predict(X[train], y[train], X[held_out], k, metric) == y[held_out]) for k in ks])
     assert_array_equal(knn.cross_validate(X, y, ks, folds, metric).T, expected)
     assert_array_equal(knn.cross_validate_distances(plain_distances(X, X, metric), y, ks, folds).T, expected)
 

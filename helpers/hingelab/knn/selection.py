@@ -3,25 +3,28 @@
 import numpy as np
 
 from hingelab.arrays import Floats, Indices, Numbers
-from hingelab.knn.meters import Meter
+from hingelab.knn.distance_methods import DistanceMethod
 from hingelab.parallel import slices
 
 
-def smallest(keys: Numbers, k: int, meter: Meter | None = None, first_row: int = 0) -> Indices:
-    """`np.argsort(keys, kind="stable")[:, :k]`, but sorting only the few keys that can be among the k smallest.
+def smallest(keys: Numbers, k: int, method: DistanceMethod | None = None, first_row: int = 0) -> Indices:
+    """The columns of the k smallest keys in each row, smallest first: (M, k).
 
-    If the keys are a meter's, from `first_row` on, those that rounding may have swapped are measured again.
+    The result equals `np.argsort(keys, kind="stable")[:, :k]`, but only the few keys that can be among the k smallest
+    are sorted. If `method` made the keys, for its rows from `first_row` on, then keys that rounding may have swapped
+    are computed again exactly.
     """
     found = np.empty((len(keys), k), np.intp)
     for part in slices(len(keys), 2**18 // keys.shape[1]):
         rows = slice(first_row + part.start, first_row + part.stop)
         kth = np.partition(keys[part], k - 1, axis=1)[:, k - 1]
-        slack = meter.slack(rows, kth) if meter else None
-        values, columns = _at_most(keys[part], kth if slack is None else kth + slack)
-        if meter and slack is not None:
-            i, j = _near_ties(values, slack)
-            values[i, j] = meter.exact(i + rows.start, columns[i, j])
-        found[part] = np.take_along_axis(columns, np.argsort(values, axis=1, kind="stable")[:, :k], axis=1)
+        tolerance = method.tolerance(rows, kth) if method else None
+        values, columns = _at_most(keys[part], kth if tolerance is None else kth + tolerance)
+        if method and tolerance is not None:
+            i, j = _near_ties(values, tolerance)
+            values[i, j] = method.exact(i + rows.start, columns[i, j])
+        order = np.argsort(values, axis=1, kind="stable")
+        found[part] = np.take_along_axis(columns, order[:, :k], axis=1)
     return found
 
 
@@ -35,11 +38,11 @@ def _at_most(keys: Numbers, limits: Numbers) -> tuple[Floats, Indices]:
     return values, places
 
 
-def _near_ties(values: Floats, slack: Floats) -> tuple[Indices, Indices]:
-    """Where a value is within its row's slack of another."""
+def _near_ties(values: Floats, tolerance: Floats) -> tuple[Indices, Indices]:
+    """The rows and columns of the values that are within their row's tolerance of another value."""
     order = np.argsort(values, axis=1)
     ranked = np.take_along_axis(values, order, axis=1)
-    close = (ranked[:, 1:] <= ranked[:, :-1] + slack[:, None]) & np.isfinite(ranked[:, 1:])
+    close = (ranked[:, 1:] <= ranked[:, :-1] + tolerance[:, None]) & np.isfinite(ranked[:, 1:])
     tied = np.zeros(values.shape, bool)
     tied[:, 1:] |= close
     tied[:, :-1] |= close

@@ -1,14 +1,14 @@
 """A shortcut for large L2 searches that changes no answer: rule most rows out cheaply, and measure only the rest.
 
 Images vary mostly along a few hundred directions. Split a row into its part p along those and the rest r. Then
-a·b = p_a·p_b + r_a·r_b <= p_a·p_b + |r_a| |r_b|, so the short *sketch* (p, |r|) gives a floor under every distance.
-A row whose floor is above k distances that are already known cannot be a neighbour.
+a·b = p_a·p_b + r_a·r_b <= p_a·p_b + |r_a| |r_b|, so the short *sketch* (p, |r|) gives a lower bound on each distance.
+A row whose bound is above k distances that are already known cannot be a neighbour.
 """
 
 import numpy as np
 
 from hingelab.arrays import Floats, Indices, Numbers
-from hingelab.knn.meters import Meter, RoundedL2
+from hingelab.knn.distance_methods import DistanceMethod, RoundedL2
 from hingelab.knn.selection import smallest
 from hingelab.parallel import in_parallel, one_core, slices
 
@@ -17,7 +17,7 @@ ROUNDING = 2.0**-24  # of one float32 operation
 
 
 class Shortlist(RoundedL2):
-    """A meter whose key is infinite for rows that cannot be among the k nearest."""
+    """A method whose key is infinite for rows that cannot be among the k nearest."""
 
     def __init__(self, A: Numbers, B: Numbers, k: int, directions: Floats, skew: float) -> None:
         super().__init__(A, B, 2, np.float32)
@@ -35,11 +35,11 @@ class Shortlist(RoundedL2):
 
     def _sketch(self, centred: Floats) -> tuple[Floats, Floats]:
         squared, p = np.vecdot(centred, centred), centred @ self.directions.T
-        # Drift enters |r|² twice and p_a·p_b twice. Lengthening r by more than that keeps the floor a floor.
+        # Drift enters |r|² twice and p_a·p_b twice. Lengthening r by more than that keeps the bound valid.
         rest = np.sqrt(np.maximum(0, squared * (1 + 5 * self.drift) - np.vecdot(p, p)))
         return squared, np.column_stack([p, rest])
 
-    def keys(self, rows: slice, first: int = 0) -> Numbers:
+    def sort_keys(self, rows: slice, first: int = 0) -> Numbers:
         a = self._centred(self.A[rows])
         a_squared, sketch = self._sketch(a)
         table = (-2 * sketch) @ self.sketch_B.T
@@ -51,10 +51,10 @@ class Shortlist(RoundedL2):
         # Until the end, each row of keys leaves out its own |a|².
         likely = smallest(table, 2 * self.k)
         known = np.sort([measured(i, columns) for i, columns in enumerate(likely)])[:, self.k - 1]
-        limits = known + 2 * self.slack(rows, known + a_squared)
+        limits = known + 2 * self.tolerance(rows, known + a_squared)
         possible = table <= limits.astype(np.float32)[:, None]
         if np.count_nonzero(possible) > possible.size / 32:  # one large product is then the faster way
-            return super().keys(rows)
+            return super().sort_keys(rows)
         table.fill(np.inf)
         for i, row in enumerate(possible):
             columns = np.flatnonzero(row)
@@ -62,12 +62,12 @@ class Shortlist(RoundedL2):
         return table
 
 
-def attempt(meter: Meter, k: int) -> Shortlist | None:
-    """The shortcut, if the job is large enough to repay it and the rows do vary along few directions."""
-    A, B = meter.A, meter.B
-    repays = len(A) >= 1000 and len(B) >= max(4000, 500 * k) and meter.features >= 1500
-    fits = meter.dtype != np.float64 and meter.features <= 2**14 and B.size <= 2**28  # a float32 copy of B is kept
-    if not (meter.power == 2 and repays and fits):
+def if_worthwhile(method: DistanceMethod, k: int) -> Shortlist | None:
+    """A `Shortlist` for this search, or None if the job is too small or the rows vary along too many directions."""
+    A, B = method.A, method.B
+    repays = len(A) >= 1000 and len(B) >= max(4000, 500 * k) and method.features >= 1500
+    fits = method.dtype != np.float64 and method.features <= 2**14 and B.size <= 2**28  # a float32 copy of B is kept
+    if not (method.power == 2 and repays and fits):
         return None
     sample = B[:: len(B) // SAMPLE][:SAMPLE].astype(np.float64)
     sample -= sample.mean(axis=0)

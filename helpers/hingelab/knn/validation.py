@@ -7,7 +7,7 @@ from hingelab.arrays import Floats, Indices, Labels, as_count, as_labels, as_mat
 from hingelab.errors import UserError
 from hingelab.knn.search import as_k, neighbours_in_other_folds
 from hingelab.knn.selection import smallest
-from hingelab.knn.voting import commonest
+from hingelab.knn.voting import majority
 
 
 def make_folds(n: int, folds: int) -> list[Indices]:
@@ -21,7 +21,7 @@ def cross_validate(X: ArrayLike, y: ArrayLike, ks: ArrayLike, folds: int = 5, me
     """The accuracy of each k on each contiguous fold, with the other folds as the training set: (len(ks), folds)."""
     X = as_matrix(X, "X")
     classes, y = encode(as_labels(y, "y", len(X)))
-    parts, ks = _plan(len(X), folds, ks)
+    parts, ks = _folds_and_ks(len(X), folds, ks)
     _require_every_class(classes, y, parts)
     return _accuracies(neighbours_in_other_folds(X, parts, max(ks), metric), y, ks, parts)
 
@@ -34,16 +34,17 @@ def cross_validate_distances(distances: ArrayLike, labels: ArrayLike, ks: ArrayL
             f"distances has shape {table.shape} but must be square; measure the examples against themselves."
         )
     _, y = encode(as_labels(labels, "labels", len(table)))
-    parts, ks = _plan(len(table), folds, ks)
+    parts, ks = _folds_and_ks(len(table), folds, ks)
     nearest = []
     for part in parts:
         own = slice(part[0], part[-1] + 1)
         others = np.delete(np.arange(len(table)), own)
-        nearest.append(others[smallest(np.delete(table[own], own, axis=1), max(ks))])
+        to_others = np.delete(table[own], own, axis=1)
+        nearest.append(others[smallest(to_others, max(ks))])
     return _accuracies(np.concatenate(nearest), y, ks, parts)
 
 
-def _plan(n: int, folds: int, ks: ArrayLike) -> tuple[list[Indices], list[int]]:
+def _folds_and_ks(n: int, folds: int, ks: ArrayLike) -> tuple[list[Indices], list[int]]:
     parts = make_folds(n, as_count(folds, "folds", least=2))
     if np.ndim(ks) != 1 or np.size(ks) == 0:
         raise UserError(f"ks must list one or more values of k, such as [1, 3, 5], not {ks!r}.")
@@ -66,5 +67,5 @@ def _require_every_class(classes: Labels, y: Indices, parts: list[Indices]) -> N
 
 def _accuracies(nearest: Indices, y: Indices, ks: list[int], parts: list[Indices]) -> Floats:
     votes = y[nearest]
-    right = np.array([commonest(votes[:, :k]) == y for k in ks])
+    right = np.array([majority(votes[:, :k]) == y for k in ks])
     return np.column_stack([right[:, part].mean(axis=1) for part in parts])

@@ -1,9 +1,11 @@
-"""Five ways to measure how far the rows of A are from the rows of B, and the choice among them.
+"""Five ways to compute the distances from the rows of A to the rows of B, and the choice among them.
 
-A meter gives *keys*, which rank as the distances do: the distance itself for L1, and its square for L2.
-`Meter` is the definition. The others are faster, and are either exact or know how far they can be off.
+Each gives *sort keys*: numbers in the same order as the distances. For L1 a key is the distance itself, and for L2 it
+is the squared distance. `DistanceMethod` follows the definition. Its subclasses are faster, and either are exact or
+report how far rounding can put them off.
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,12 +15,12 @@ from hingelab.errors import UserError
 from hingelab.parallel import slices
 
 POWERS = {"l1": 1, "l2": 2}
-CACHE = 2**19  # bytes of scratch space that stay in a core's own cache
+CACHE_BYTES = 2**19  # bytes of scratch space that stay in a core's own cache
 FEW_FEATURES = 8  # below this, a loop over the features beats summing along such short rows
 
 
-class Meter:
-    """The sum of |a - b| ** power over the features, in float64."""
+class DistanceMethod:
+    """Sums |a - b| ** power over the features, in float64."""
 
     dtype: Any = np.float64
 
@@ -26,21 +28,24 @@ class Meter:
         self.A, self.B, self.power = A, B, power
         self.features = A.shape[1]
 
-    def keys(self, rows: slice, first: int = 0) -> Numbers:
-        """The keys from A[rows] to B[first:]."""
+    def sort_keys(self, rows: slice, first: int = 0) -> Numbers:
+        """The table of keys from each row of A[rows] to each row of B[first:]."""
         A, B = self.A[rows], self.B[first:]
         table = np.empty((len(A), len(B)), self.dtype)
         self._fill(table, A, B)
         return table
 
-    def slack(self, rows: slice, keys: Numbers) -> Floats | None:
-        """For each row, the widest gap that rounding can close between keys up to the given one; None if exact."""
+    def tolerance(self, rows: slice, keys: Numbers) -> Floats | None:
+        """For each row, how far apart two keys must be for their order to be certain. None if the keys are exact.
+
+        Rounding errors grow with the keys, so `keys` gives the largest key that matters in each row.
+        """
         return None
 
     def exact(self, i: Indices, j: Indices) -> Floats:
         """The keys of the pairs A[i], B[j], by the definition."""
         keys = np.empty(len(i))
-        for part in slices(len(i), CACHE // (8 * self.features)):
+        for part in slices(len(i), CACHE_BYTES // (8 * self.features)):
             keys[part] = self._terms(self.A[i[part]], self.B[j[part]]).sum(axis=-1)
         return keys
 
@@ -51,32 +56,35 @@ class Meter:
     def _fill(self, table: Numbers, A: Numbers, B: Numbers) -> None:
         if self.features < FEW_FEATURES:
             features_of_B = np.ascontiguousarray(B.T, np.float64)
-            for rows in slices(len(A), CACHE // (8 * len(B))):
+            for rows in slices(len(A), CACHE_BYTES // (8 * len(B))):
                 table[rows] = self._terms(A[rows, :1], features_of_B[0])
                 for feature in range(1, self.features):
                     table[rows] += self._terms(A[rows, feature, None], features_of_B[feature])
             return
-        for columns in slices(len(B), CACHE // (8 * self.features)):
+        for columns in slices(len(B), CACHE_BYTES // (8 * self.features)):
             tile = B[columns].astype(np.float64)
-            for rows in slices(len(A), CACHE // tile.nbytes):
+            for rows in slices(len(A), CACHE_BYTES // tile.nbytes):
                 table[rows, columns] = self._terms(A[rows, None], tile).sum(axis=-1)
 
 
-class PixelMeter(Meter):
-    """The base of the meters for uint8, whose keys are whole numbers."""
+class PixelMethod(DistanceMethod):
+    """The base of the methods for uint8, whose keys are whole numbers."""
 
     def __init__(self, A: Pixels, B: Pixels, power: int) -> None:
         super().__init__(A, B, power)
         self.dtype = np.int32 if self.features * 255**power < 2**31 - 1 else np.int64
 
 
-class PixelL1(PixelMeter):
-    """|a - b| = a + b - 2 min(a, b), and the minimum stays in uint8, where a processor takes 32 or more at once."""
+class PixelL1(PixelMethod):
+    """Computes L1 for pixels as |a - b| = a + b - 2 min(a, b).
+
+    The minimum stays in uint8, where a processor handles 32 or more values at once.
+    """
 
     def _fill(self, table: Numbers, A: Numbers, B: Numbers) -> None:
         # 256 pixels cannot overflow uint16, which sums faster than a wider type.
-        groups = -(-self.features // 256)
-        length = -(-self.features // groups)
+        groups = math.ceil(self.features / 256)
+        length = math.ceil(self.features / groups)
 
         def grouped(X: Pixels) -> Pixels:
             return np.pad(X, [(0, 0), (0, groups * length - self.features)]).reshape(len(X), groups, length)
@@ -85,15 +93,15 @@ class PixelL1(PixelMeter):
             return X.sum(axis=-1, dtype=np.uint16).sum(axis=-1, dtype=self.dtype)
 
         queries = grouped(A)
-        for columns in slices(len(B), CACHE // 2 // self.features):
+        for columns in slices(len(B), CACHE_BYTES // 2 // self.features):
             tile = grouped(B[columns])
             tile_totals = total(tile)
-            for rows in slices(len(A), 8 * CACHE // tile.nbytes):
+            for rows in slices(len(A), 8 * CACHE_BYTES // tile.nbytes):
                 table[rows, columns] = tile_totals - 2 * total(np.minimum(queries[rows, None], tile))
         table += total(queries)[:, None]
 
 
-class PixelL2(PixelMeter):
+class PixelL2(PixelMethod):
     """|a - b|² = |a|² + |b|² - 2 a·b, as float32 matrix products that never round.
 
     Pixels less 128 are at most 2^7 in size, so 2^10 of their products sum to at most 2^24, and float32 holds every
@@ -115,24 +123,28 @@ class PixelL2(PixelMeter):
         table += b_squared
 
 
-class RoundedMeter(Meter):
-    """The base of the meters that round. Their error grows with |a| and |b|, so they measure from the data's middle."""
+class RoundedMethod(DistanceMethod):
+    """The base of the methods whose keys have rounding errors.
+
+    They first subtract the middle of the data from every row, because the errors grow with |a| and |b|.
+    """
 
     def __init__(self, A: Numbers, B: Numbers, power: int, dtype: Any) -> None:
         super().__init__(A, B, power)
         self.dtype = dtype
         # A median is one of the data's own values, so data on a grid stay on it, and no outlier can move it far.
-        sample = np.sort(B[:: -(-len(B) // 64)], axis=0)
+        stride = math.ceil(len(B) / 64)
+        sample = np.sort(B[::stride], axis=0)
         self.centre = sample[len(sample) // 2].astype(np.result_type(A, B, dtype))
 
     def _centred(self, X: Numbers) -> Floats:
         return (X - self.centre).astype(self.dtype, copy=False)
 
 
-class RoundedL1(RoundedMeter):
+class RoundedL1(RoundedMethod):
     """|a - b| = a + b - 2 min(a, b), summed over the features by a product with a vector of ones."""
 
-    def slack(self, rows: slice, keys: Numbers) -> Floats:
+    def tolerance(self, rows: slice, keys: Numbers) -> Floats:
         # With |a| the sum of a's sizes, the three sums are off by at most 3 D eps/2 (|a| + |b|). The rest is as for L2.
         reach = 2 * np.abs(self._centred(self.A[rows])).sum(axis=1) + np.abs(keys)
         precision = np.finfo(self.dtype)
@@ -140,18 +152,18 @@ class RoundedL1(RoundedMeter):
 
     def _fill(self, table: Numbers, A: Numbers, B: Numbers) -> None:
         a, ones = self._centred(A), np.ones(self.features, self.dtype)
-        for columns in slices(len(B), CACHE // 2 // ones.nbytes):
+        for columns in slices(len(B), CACHE_BYTES // 2 // ones.nbytes):
             b = self._centred(B[columns])
-            for rows in slices(len(A), 8 * CACHE // b.nbytes):
+            for rows in slices(len(A), 8 * CACHE_BYTES // b.nbytes):
                 table[rows, columns] = np.minimum(a[rows, None], b) @ ones
             table[:, columns] = b @ ones - 2 * table[:, columns]
         table += (a @ ones)[:, None]
 
 
-class RoundedL2(RoundedMeter):
+class RoundedL2(RoundedMethod):
     """|a - b|² = |a|² + |b|² - 2 a·b, as one matrix product."""
 
-    def slack(self, rows: slice, keys: Numbers) -> Floats:
+    def tolerance(self, rows: slice, keys: Numbers) -> Floats:
         # A sum of D rounded products is off by at most D eps/2 (|a| + |b|)², and |b| <= |a| + distance.
         # Two keys can err in opposite directions, and the factor 1.5 covers the terms of higher order.
         a = self._centred(self.A[rows])
@@ -170,12 +182,15 @@ class RoundedL2(RoundedMeter):
 
 
 def _tile_width(A: Numbers) -> int:
-    """Rows of B to convert at a time: many keep a large product efficient, and few keep a small one in cache."""
+    """How many rows of B to convert to floats at a time.
+
+    A large matrix product is efficient on many rows, and a small one stays in the cache with few.
+    """
     return min(1024, max(128, 2 * len(A)))
 
 
-def choose(A: Numbers, B: Numbers, metric: str, k: int | None = None) -> Meter:
-    """The fastest meter for these rows. `k` says that only the order of each row's k nearest matters."""
+def choose(A: Numbers, B: Numbers, metric: str, k: int | None = None) -> DistanceMethod:
+    """The fastest method for these rows. `k` says that only the order of each row's k nearest matters."""
     if metric not in POWERS:
         raise UserError(f'metric must be "l1" or "l2", not {metric!r}.')
     power, features = POWERS[metric], A.shape[1]
@@ -183,14 +198,16 @@ def choose(A: Numbers, B: Numbers, metric: str, k: int | None = None) -> Meter:
     if largest > 1e150:
         raise UserError(f"A value as large as {largest:.0e} overflows a distance; scale the features down.")
     if features < FEW_FEATURES or len(A) * B.size <= 2**16:
-        return Meter(A, B, power)
-    if largest <= 255 and (a := _as_pixels(A)) is not None and (b := _as_pixels(B)) is not None:
-        return (PixelL1 if power == 1 else PixelL2)(a, b, power)
+        return DistanceMethod(A, B, power)
+    a = _as_pixels(A) if largest <= 255 else None
+    b = _as_pixels(B) if a is not None else None
+    if a is not None and b is not None:
+        return PixelL1(a, b, power) if power == 1 else PixelL2(a, b, power)
     # float32 halves the time, but leaves about k near ties in each row to be measured again.
-    coarse = k is not None and 128 * k <= len(B) and features <= 2**16 and largest < 1e15
+    use_float32 = k is not None and 128 * k <= len(B) and features <= 2**16 and largest < 1e15
     if power == 1:
-        return RoundedL1(A, B, power, np.float32) if coarse else Meter(A, B, power)
-    return RoundedL2(A, B, power, np.float32 if coarse else np.float64)
+        return RoundedL1(A, B, power, np.float32) if use_float32 else DistanceMethod(A, B, power)
+    return RoundedL2(A, B, power, np.float32 if use_float32 else np.float64)
 
 
 def _largest(X: Numbers) -> float:
@@ -202,7 +219,7 @@ def _as_pixels(X: Numbers) -> Pixels | None:
     if X.dtype == np.uint8:
         return X
     pixels = np.empty(X.shape, np.uint8)
-    for rows in slices(len(X), CACHE // X[0].nbytes):
+    for rows in slices(len(X), CACHE_BYTES // X[0].nbytes):
         if X[rows].min() < 0:
             return None
         pixels[rows] = X[rows]
