@@ -1,4 +1,4 @@
-"""Array types, and the checks that accept a caller's arguments or say in one sentence why not."""
+"""Array types, and functions that check and convert a caller's arguments. A bad one raises a `UserError`."""
 
 from collections.abc import Collection
 from numbers import Integral, Real
@@ -18,7 +18,7 @@ Option = TypeVar("Option")
 
 
 def as_numbers(values: ArrayLike, name: str, allow_infinity: bool = False) -> Numbers:
-    """An array of finite numbers. It keeps its dtype, because a float64 copy of a data set is 8 times its size."""
+    """Convert to an array of finite numbers. The dtype is kept, because float64 takes 8 times the space of pixels."""
     try:
         array = np.asarray(values)
         if array.dtype.kind not in "iuf":
@@ -35,13 +35,13 @@ def as_numbers(values: ArrayLike, name: str, allow_infinity: bool = False) -> Nu
 
 
 def as_floats(values: ArrayLike, name: str) -> Floats:
-    """Finite floats. Integers become float64, so that no arithmetic on them wraps around."""
+    """Convert to an array of finite floats. Integers become float64, so that no arithmetic on them wraps around."""
     array = as_numbers(values, name)
     return array if array.dtype in (np.float32, np.float64) else array.astype(np.float64)
 
 
 def as_matrix(values: ArrayLike, name: str, columns: int | None = None, allow_infinity: bool = False) -> Numbers:
-    """A matrix of finite numbers, with `columns` columns if that is given."""
+    """Convert to a matrix of finite numbers, and check that it has `columns` columns if that is given."""
     array = as_numbers(values, name, allow_infinity)
     if array.ndim != 2:
         remedy = f"flatten each image with {name}.reshape(len({name}), -1)"
@@ -56,7 +56,7 @@ def as_matrix(values: ArrayLike, name: str, columns: int | None = None, allow_in
 
 
 def as_labels(values: ArrayLike, name: str, examples: int) -> Labels:
-    """One label, a number or a string, for each of one or more examples."""
+    """Convert to an array with one label for each example. The labels must be all numbers or all strings."""
     # Left to itself, NumPy would turn a NaN or a number among strings into one more string.
     labels = np.asarray(values, object if isinstance(values, list | tuple) else None)
     if labels.shape != (examples,):
@@ -73,7 +73,7 @@ def as_labels(values: ArrayLike, name: str, examples: int) -> Labels:
 
 
 def as_class_numbers(values: ArrayLike, name: str, examples: int, classes: int) -> Indices:
-    """Labels that can index the columns of a score matrix."""
+    """Convert to labels from 0 to `classes - 1`, which can index the columns of a score matrix."""
     labels = as_labels(values, name, examples)
     if labels.dtype.kind not in "iu" or labels.min() < 0 or labels.max() >= classes:
         raise UserError(
@@ -89,21 +89,21 @@ def encode(labels: Labels) -> tuple[Labels, Indices]:
 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
-    """A whole number, such as a number of neighbours, folds or epochs."""
+    """Check for a whole number of at least `least`, such as a number of neighbours, folds or epochs."""
     if not isinstance(value, Integral) or int(value) < least:
         raise UserError(f"{name} must be a whole number of at least {least}, not {value!r}.")
     return int(value)
 
 
 def as_amount(value: Any, name: str) -> float:
-    """A finite number that is not negative, such as a penalty or a step size."""
+    """Check for a finite number that is not negative, such as a penalty or a step size."""
     if not isinstance(value, Real) or not 0 <= float(value) < np.inf:
         raise UserError(f"{name} must be a finite number of at least 0, not {value!r}.")
     return float(value)
 
 
 def one_of(name: str, value: Option, options: Collection[Option]) -> Option:
-    """One of a few known values, such as the name of a loss."""
+    """Check that `value` is one of `options`, such as the names of the losses, and return it."""
     if value not in list(options):
         raise UserError(f"There is no {name} called {value!r}; choose from {', '.join(map(repr, options))}.")
     return value

@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 Piece = TypeVar("Piece")
 Result = TypeVar("Result")
 
-PATIENCE = 3.0  # seconds before a progress bar appears
+PROGRESS_DELAY = 3.0  # seconds before a progress bar appears
 
 
 @cache
@@ -23,7 +23,7 @@ def _blas() -> ThreadpoolController:
 
 
 def cores() -> int:
-    """As many threads as NumPy's matrix products use, so that OPENBLAS_NUM_THREADS and its like limit us too."""
+    """Count the threads that NumPy's matrix products use, so that OPENBLAS_NUM_THREADS and its like limit us too."""
     return max((library["num_threads"] for library in _blas().info()), default=min(4, os.cpu_count() or 1))
 
 
@@ -41,7 +41,10 @@ def one_core() -> Iterator[None]:
 
 
 def in_parallel(work: Callable[[Piece], Result], pieces: Sequence[Piece], title: str) -> list[Result]:
-    """`[work(piece) for piece in pieces]`. Threads are enough, because NumPy and Pillow release the interpreter."""
+    """Compute `[work(piece) for piece in pieces]` on several threads, with a progress bar called `title`.
+
+    Threads are enough, because NumPy and Pillow release Python's global interpreter lock.
+    """
     if len(pieces) < 2:
         return [work(piece) for piece in pieces]
     if (threads := cores()) == 1:
@@ -59,4 +62,4 @@ def _with_progress(results: Iterator[Result], total: int, title: str) -> Iterato
 
     # On stdout, because a notebook paints stderr red and nbgrader takes it for a failure.
     bar = "{desc}: {percentage:3.0f}% |{bar:20}| {remaining} left"
-    return iter(tqdm(results, title, total, file=sys.stdout, delay=PATIENCE, leave=False, bar_format=bar))
+    return iter(tqdm(results, title, total, file=sys.stdout, delay=PROGRESS_DELAY, leave=False, bar_format=bar))

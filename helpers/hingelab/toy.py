@@ -73,12 +73,36 @@ NAMES = tuple(_SETS)
 
 
 def load(name: str, n: int | None = None, seed: int = 0) -> tuple[Floats, Indices]:
-    """`X`, (n, 2) to two decimals, and `y`, (n,), with the classes taking turns.
+    """Make a small data set of points in the plane.
 
-    - "separable": three classes that lines can separate; "overlapping": three that they cannot.
+    - "separable": three classes that lines can separate.
+    - "overlapping": three classes that lines cannot separate.
     - "quadrants": class 1 where both coordinates have the same sign, and class 0 elsewhere.
-    - "ring": class 1 where 1 <= |x| <= 2, and class 0 inside and outside it.
+    - "ring": class 1 where 1 <= |x| <= 2, and class 0 inside and outside that ring.
     - "modes": class 1 in three small clusters, and class 0 around them.
+
+    Parameters
+    ----------
+    name : str
+        One of the names above.
+    n : int, optional
+        The number of points. The default depends on the data set, and is from 18 to 72.
+    seed : int, default=0
+        The same seed gives the same points.
+
+    Returns
+    -------
+    X : ndarray of shape (n, 2)
+        The points, rounded to two decimals.
+    y : ndarray of shape (n,)
+        Their classes, which take turns: 0, 1, 2, 0, 1, 2 and so on.
+
+    Examples
+    --------
+    >>> from hingelab import toy
+    >>> X, y = toy.load("separable", n=6)
+    >>> X.shape, y
+    ((6, 2), array([0, 1, 2, 0, 1, 2]))
     """
     make, classes, usual = _SETS[one_of("data set", name, NAMES)]
     y = np.arange(usual if n is None else as_count(n, "n", least=classes)) % classes

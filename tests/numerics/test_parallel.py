@@ -8,7 +8,7 @@ from hingelab import parallel
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_results_keep_their_order_and_progress_goes_to_stdout(threads, capsys, monkeypatch):
-    monkeypatch.setattr(parallel, "PATIENCE", 0)
+    monkeypatch.setattr(parallel, "PROGRESS_DELAY", 0)
     with threadpool_limits(threads):
         before = parallel.cores()
         assert parallel.in_parallel(str, range(20), "Counting") == [str(i) for i in range(20)]

@@ -13,10 +13,34 @@ EMBEDDED = "fashion-mnist-small"
 
 
 def load(name: str | Path = EMBEDDED, *, size: int = 32, test_fraction: float = 0.2, seed: int = 0) -> Dataset:
-    """Load "fashion-mnist-small", "fashion-mnist", "cifar10", or a folder that has one subfolder for each class.
+    """Load a data set of images. This never downloads anything; the command `hingelab data NAME` does.
 
-    The other arguments apply to a folder: its images become `size` x `size` colour images, and are shuffled by `seed`
-    and split so that `test_fraction` of each class is held out. Nothing is ever downloaded here.
+    Parameters
+    ----------
+    name : str or Path, default="fashion-mnist-small"
+        "fashion-mnist-small", which is built in; "fashion-mnist" or "cifar10", once downloaded; or the path of a folder
+        that has one subfolder of images for each class.
+    size : int, default=32
+        For a folder only: its images become `size` x `size` colour images.
+    test_fraction : float, default=0.2
+        For a folder only: the fraction of each class that goes into the test set.
+    seed : int, default=0
+        For a folder only: decides how the images are shuffled and split.
+
+    Returns
+    -------
+    Dataset
+        It has `X_train` and `X_test`, which are uint8 of shape (N, D); `y_train` and `y_test`, of shape (N,);
+        `classes`; and `image_shape`.
+
+    Examples
+    --------
+    >>> from hingelab import datasets
+    >>> data = datasets.load()
+    >>> data.X_train.shape, data.X_test.shape
+    ((10000, 784), (2000, 784))
+    >>> data.classes[data.y_train[0]]
+    'ankle boot'
     """
     if name == EMBEDDED:
         return dataset.read(content.DATA / f"{EMBEDDED}.npz", EMBEDDED)

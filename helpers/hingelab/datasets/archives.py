@@ -11,22 +11,23 @@ from typing import IO
 
 from hingelab.errors import UserError
 
-LARGEST = 100_000_000  # bytes read of any one file; the largest real one has 47 million
+MAX_BYTES = 100_000_000  # bytes read of any one file; the largest real one has 47 million
 
 
-def verified(
+def read_verified(
     origin: Path, hint: str, checksums: dict[str, str], decode: Callable[[bytes], bytes] = bytes
 ) -> dict[str, bytes]:
-    """The contents of the files named in `checksums`, whatever their extensions, each passed through `decode`.
+    """Read the files named in `checksums`, whatever their extensions, and check each one's SHA-256 after `decode`.
 
-    In a folder, only archives with `hint` in their names are opened. Nothing is extracted to disk.
+    `origin` is an archive or a folder. In a folder, only archives whose names start with `hint` are opened. Nothing is
+    extracted to disk.
     """
     if not origin.exists():
         raise UserError(f"{origin} does not exist; give the path of the archive or of its unpacked folder.")
     found: dict[str, bytes] = {}
     try:
         for file, stream in _streams(origin, hint, lambda file: _stem(file) in checksums.keys() - found.keys()):
-            contents = decode((gzip.GzipFile(fileobj=stream) if file.endswith(".gz") else stream).read(LARGEST))
+            contents = decode((gzip.GzipFile(fileobj=stream) if file.endswith(".gz") else stream).read(MAX_BYTES))
             if hashlib.sha256(contents).hexdigest() != checksums[_stem(file)]:
                 raise UserError(f"{file} in {origin} differs from the published file; download it again.")
             found[_stem(file)] = contents

@@ -54,7 +54,7 @@ def _intact(name: str) -> Dataset | None:
 
 
 def _require_writable(folder: Path) -> None:
-    """Fail now, not after an hour's download."""
+    """Check that `folder` can be written to, so that a long download does not fail at its end."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
         TemporaryDirectory(dir=folder).cleanup()

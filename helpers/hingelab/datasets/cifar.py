@@ -28,10 +28,11 @@ CLASSES = ["airplane", "automobile", "bird", "cat", "deer", "dog", "frog", "hors
 
 def read(origin: Path) -> Dataset:
     """CIFAR-10 from either archive, or from a folder that holds one, packed or unpacked."""
-    batches = archives.verified(origin, "cifar-10-", CONTENTS, _as_binary)
+    batches = archives.read_verified(origin, "cifar-10-", CONTENTS, _as_binary)
     records = [np.frombuffer(batches[name], np.uint8).reshape(-1, 1 + 3072) for name in CONTENTS]
     # A record is a label and then a red, a green and a blue plane. Our rows keep each pixel's channels together.
-    X = np.concatenate([batch[:, 1:].reshape(-1, 3, 1024).transpose(0, 2, 1).reshape(-1, 3072) for batch in records])
+    planes = [batch[:, 1:].reshape(-1, 3, 1024) for batch in records]
+    X = np.concatenate([batch.transpose(0, 2, 1).reshape(-1, 3072) for batch in planes])
     y = np.concatenate([batch[:, 0] for batch in records]).astype(np.int64)
     train = len(y) - len(records[-1])
     return Dataset(NAME, X[:train], y[:train], X[train:], y[train:], CLASSES, (32, 32, 3))
@@ -42,7 +43,7 @@ def _as_binary(batch: bytes) -> bytes:
     if batch[:1] < bytes([len(CLASSES)]):  # a label, which no pickle starts with
         return batch
     try:
-        fields = _InertUnpickler(io.BytesIO(batch), encoding="bytes").load()
+        fields = _DataOnlyUnpickler(io.BytesIO(batch), encoding="bytes").load()
         fields = {key.decode() if isinstance(key, bytes) else key: value for key, value in fields.items()}
         return np.column_stack([np.array(fields["labels"], np.uint8), fields["data"].pixels()]).tobytes()
     except Exception:  # a damaged pickle can raise almost anything
@@ -69,8 +70,8 @@ class _PickledArray:
         return np.frombuffer(raw, np.uint8).reshape(shape, order=order)
 
 
-class _InertUnpickler(pickle.Unpickler):
-    """Imports nothing, so that a pickle cannot run code."""
+class _DataOnlyUnpickler(pickle.Unpickler):
+    """Reads a pickled batch without importing anything that it names, so that it cannot run code."""
 
     def find_class(self, module: str, name: str) -> Any:
         if (module, name) == ("_codecs", "encode"):  # how Python 3 writes bytes in protocol 2

@@ -16,7 +16,27 @@ DAMAGED = (BadZipFile, EOFError, KeyError, ValueError, zlib.error)  # what `read
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Dataset:
-    """Images as rows of uint8 pixels, ordered by height, width and channel. A label is a position in `classes`."""
+    """Labelled images, split into a training set and a test set.
+
+    Attributes
+    ----------
+    name : str
+        The name of the data set or of its folder.
+    X_train, X_test : ndarray of shape (N, D)
+        One image in each row, as uint8 pixels ordered by height, width and channel.
+    y_train, y_test : ndarray of shape (N,)
+        Each image's class, as a position in `classes`.
+    classes : list of str
+        The names of the classes.
+    image_shape : tuple of int
+        (height, width) for grey images, and (height, width, 3) for colour.
+
+    Examples
+    --------
+    >>> from hingelab import datasets
+    >>> datasets.load()
+    fashion-mnist-small: 10,000 training and 2,000 test images of 28 x 28, in 10 classes
+    """
 
     name: str
     X_train: Pixels
@@ -24,10 +44,28 @@ class Dataset:
     X_test: Pixels
     y_test: Labels
     classes: list[str]
-    image_shape: tuple[int, ...]  # (height, width) for grey, (height, width, 3) for colour
+    image_shape: tuple[int, ...]
 
     def images(self, rows: ArrayLike) -> Numbers:
-        """Rows, (N, D), as N images; or one row, (D,), as one image."""
+        """Reshape flat rows into images.
+
+        Parameters
+        ----------
+        rows : array-like of shape (N, D) or (D,)
+            Rows of pixels, or a single row.
+
+        Returns
+        -------
+        ndarray of shape (N, *image_shape) or image_shape
+            The same values, as N images or as one.
+
+        Examples
+        --------
+        >>> from hingelab import datasets
+        >>> data = datasets.load()
+        >>> data.images(data.X_train[:5]).shape
+        (5, 28, 28)
+        """
         return as_images(rows, self.image_shape)
 
     def __repr__(self) -> str:
@@ -46,7 +84,7 @@ def read(file: Path, name: str) -> Dataset:
 
 
 def write(data: Dataset, file: Path, compress: bool = False) -> None:
-    """Save whole or not at all."""
+    """Save a data set as an npz file. If that is interrupted, no partial file is left."""
     arrays = {key: value for key, value in vars(data).items() if key != "name"}
     with draft_of(file) as draft:
         (np.savez_compressed if compress else np.savez)(draft, **arrays)

@@ -30,7 +30,7 @@ CLASSES = ["T-shirt", "trouser", "pullover", "dress", "coat", "sandal", "shirt",
 
 def read(origin: Path) -> Dataset:
     """Fashion-MNIST from a folder or an archive that holds the four files, compressed or not."""
-    files = archives.verified(origin, "fashion", CONTENTS)
+    files = archives.read_verified(origin, "fashion", CONTENTS)
 
     # The checksums vouch for the headers, so those can be skipped.
     def images(part: str) -> np.ndarray:

@@ -47,7 +47,7 @@ def read(root: Path, size: int, test_fraction: float, seed: int) -> Dataset:
 
 def _read_images(root: Path, size: int) -> dict[Path, Pixels]:
     folders = [path for path in _entries(root) if path.is_dir()]
-    _refuse_parts(folders)
+    _refuse_split_folders(folders)
     files = [file for folder in folders for file in _files_under(folder, [root])]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow remarks on odd EXIF data and on photos of 100 megapixels
@@ -60,8 +60,8 @@ def _read_images(root: Path, size: int) -> dict[Path, Pixels]:
     return {file: row for file, row in rows.items() if row is not None}
 
 
-def _refuse_parts(folders: list[Path]) -> None:
-    """A layout such as train/cat, test/cat would otherwise load, with the classes "train" and "test"."""
+def _refuse_split_folders(folders: list[Path]) -> None:
+    """Refuse a layout such as train/cat, test/cat, which would load with the classes "train" and "test"."""
     if any(HELD_OUT_PART.fullmatch(path.name) for path in folders):
         for path in folders:
             if TRAINING_PART.fullmatch(path.name):
@@ -79,7 +79,7 @@ def _entries(folder: Path) -> list[Path]:
 
 
 def _files_under(path: Path, above: list[Path]) -> list[Path]:
-    """Links are followed, except one that leads back to a folder `above` it."""
+    """List all files under `path`. Links are followed, except one that leads back to a folder `above` it."""
     if not path.is_dir():
         return [path]
     if any(folder.resolve().is_relative_to(path.resolve()) for folder in above):
@@ -88,7 +88,7 @@ def _files_under(path: Path, above: list[Path]) -> list[Path]:
 
 
 def _composed(name: str) -> str:
-    """macOS stores é as e and an accent, which would not equal the é that a user types."""
+    """Join each accent to its letter. macOS stores é as two characters, which differ from a typed é."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -132,10 +132,10 @@ def _split(y: Labels, test_fraction: float, rng: np.random.Generator) -> tuple[I
         held_out = min(max(1, round(test_fraction * len(members))), len(members) - 1)
         test.append(members[:held_out])
         train.append(members[held_out:])
-    return _spread(train, rng), _spread(test, rng)
+    return _interleave(train, rng), _interleave(test, rng)
 
 
-def _spread(groups: list[Indices], rng: np.random.Generator) -> Indices:
+def _interleave(groups: list[Indices], rng: np.random.Generator) -> Indices:
     """Shuffle the groups together with each spread evenly, so that contiguous folds get a share of every class."""
     places = [(np.arange(len(group)) + rng.uniform(0.25, 0.75, len(group))) / len(group) for group in groups]
     return np.concatenate(groups)[np.argsort(np.concatenate(places))]

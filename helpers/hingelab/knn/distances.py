@@ -13,14 +13,51 @@ MAX_KEYS = 2**26  # keys held at once by all threads together: 270 MB for pixels
 
 
 def l1_distances(A: ArrayLike, B: ArrayLike) -> Floats:
-    """The sum of absolute differences between each row of A, (M, D), and each row of B, (N, D): (M, N)."""
+    """Compute the L1 distance, `sum(abs(a - b))`, from each row of A to each row of B.
+
+    Parameters
+    ----------
+    A : array-like of shape (M, D)
+        One point in each row.
+    B : array-like of shape (N, D)
+        One point in each row.
+
+    Returns
+    -------
+    ndarray of shape (M, N)
+        Entry (i, j) is the distance from A[i] to B[j], in float64.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> knn.l1_distances([[0, 0]], [[3, 4], [1, 0]])
+    array([[7., 1.]])
+    """
     return _key_table(A, B, "l1")
 
 
 def l2_distances(A: ArrayLike, B: ArrayLike) -> Floats:
-    """The Euclidean distance between each row of A, (M, D), and each row of B, (N, D): (M, N).
+    """Compute the Euclidean distance, `sqrt(sum((a - b) ** 2))`, from each row of A to each row of B.
 
     Pixels give exact results. Other input is right to at least seven digits, and equal rows are at exactly 0.
+
+    Parameters
+    ----------
+    A : array-like of shape (M, D)
+        One point in each row.
+    B : array-like of shape (N, D)
+        One point in each row.
+
+    Returns
+    -------
+    ndarray of shape (M, N)
+        Entry (i, j) is the distance from A[i] to B[j], in float64.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> knn.l2_distances([[0, 0]], [[3, 4], [1, 0]])
+    array([[5., 1.]])
     """
     squares = _key_table(A, B, "l2")
     return np.sqrt(squares, out=squares)

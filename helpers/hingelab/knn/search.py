@@ -18,7 +18,31 @@ MAX_ROWS_FOR_WHOLE_TABLE = 10_000  # up to here, cross-validation keeps all dist
 
 
 def neighbours(X_train: ArrayLike, X_query: ArrayLike, k: int = 5, metric: str = "l2") -> Indices:
-    """The indices of the k training rows nearest to each query, nearest first: (M, k)."""
+    """Find the k training rows that are nearest to each query.
+
+    Parameters
+    ----------
+    X_train : array-like of shape (N, D)
+        The training examples, one in each row.
+    X_query : array-like of shape (M, D)
+        The queries, one in each row.
+    k : int, default=5
+        The number of neighbours, at most N.
+    metric : {"l2", "l1"}, default="l2"
+        The distance: Euclidean, or the sum of absolute differences.
+
+    Returns
+    -------
+    ndarray of shape (M, k)
+        Indices into X_train, nearest first. Rows at equal distance rank by lower index.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> knn.neighbours([[0], [10], [4]], [[3], [9]], k=2)
+    array([[2, 0],
+           [1, 2]])
+    """
     X_train = as_matrix(X_train, "X_train")
     X_query = as_matrix(X_query, "X_query", columns=X_train.shape[1])
     k = as_k(k, len(X_train))

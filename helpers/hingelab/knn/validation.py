@@ -11,14 +11,68 @@ from hingelab.knn.voting import majority
 
 
 def make_folds(n: int, folds: int) -> list[Indices]:
-    """The indices 0..n-1 in contiguous folds, of which the first `n % folds` are one longer."""
+    """Cut the indices 0 to n - 1 into consecutive folds of nearly equal size.
+
+    Parameters
+    ----------
+    n : int
+        The number of examples.
+    folds : int
+        The number of folds, at most n.
+
+    Returns
+    -------
+    list of ndarray
+        Each fold's indices. The first `n % folds` folds have one more than the others.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> knn.make_folds(7, 3)
+    [array([0, 1, 2]), array([3, 4]), array([5, 6])]
+    """
     if as_count(folds, "folds") > as_count(n, "n"):
         raise UserError(f"{n} examples cannot fill {folds} folds; use at most {n} folds.")
     return np.array_split(np.arange(n), folds)
 
 
 def cross_validate(X: ArrayLike, y: ArrayLike, ks: ArrayLike, folds: int = 5, metric: str = "l2") -> Floats:
-    """The accuracy of each k on each contiguous fold, with the other folds as the training set: (len(ks), folds)."""
+    """Measure the accuracy of each k by cross-validation.
+
+    The rows are cut into consecutive folds, without shuffling. Each fold in turn is predicted, with the other folds as
+    the training set.
+
+    Parameters
+    ----------
+    X : array-like of shape (N, D)
+        The examples, one in each row.
+    y : array-like of shape (N,)
+        Their labels: all numbers or all strings.
+    ks : sequence of int
+        The values of k to compare.
+    folds : int, default=5
+        The number of folds, at least 2.
+    metric : {"l2", "l1"}, default="l2"
+        The distance: Euclidean, or the sum of absolute differences.
+
+    Returns
+    -------
+    ndarray of shape (len(ks), folds)
+        Entry (i, j) is the accuracy with `ks[i]` neighbours on fold j.
+
+    Raises
+    ------
+    UserError
+        If one fold holds every example of a class, as happens when the rows are sorted by class.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> X, y = [[0], [9], [1], [8], [2], [7]], [0, 1, 0, 1, 0, 1]
+    >>> knn.cross_validate(X, y, ks=[1, 4], folds=3)
+    array([[1. , 1. , 1. ],
+           [0.5, 0.5, 0.5]])
+    """
     X = as_matrix(X, "X")
     classes, y = encode(as_labels(y, "y", len(X)))
     parts, ks = _folds_and_ks(len(X), folds, ks)
@@ -27,7 +81,34 @@ def cross_validate(X: ArrayLike, y: ArrayLike, ks: ArrayLike, folds: int = 5, me
 
 
 def cross_validate_distances(distances: ArrayLike, labels: ArrayLike, ks: ArrayLike, folds: int = 5) -> Floats:
-    """`cross_validate` from the (N, N) distances. It scores any folds, even those of data sorted by class."""
+    """Cross-validate as `cross_validate` does, from distances that are already computed.
+
+    Unlike `cross_validate`, it accepts a fold that holds every example of a class.
+
+    Parameters
+    ----------
+    distances : array-like of shape (N, N)
+        The distance from each example to each example.
+    labels : array-like of shape (N,)
+        The examples' labels: all numbers or all strings.
+    ks : sequence of int
+        The values of k to compare.
+    folds : int, default=5
+        The number of folds, at least 2.
+
+    Returns
+    -------
+    ndarray of shape (len(ks), folds)
+        Entry (i, j) is the accuracy with `ks[i]` neighbours on fold j.
+
+    Examples
+    --------
+    >>> from hingelab import knn
+    >>> X, y = [[0], [9], [1], [8], [2], [7]], [0, 1, 0, 1, 0, 1]
+    >>> knn.cross_validate_distances(knn.l2_distances(X, X), y, ks=[1, 4], folds=3)
+    array([[1. , 1. , 1. ],
+           [0.5, 0.5, 0.5]])
+    """
     table = as_matrix(distances, "distances", allow_infinity=True)
     if table.shape[0] != table.shape[1]:
         raise UserError(

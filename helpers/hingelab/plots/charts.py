@@ -27,9 +27,35 @@ def curves(
     spread: Mapping[str, ArrayLike] | None = None,
     **axes: Any,
 ) -> None:
-    """Plot each named series against x, with error bars for those in `spread`.
+    """Plot one or more named curves against x.
 
-    Other keywords go to `Axes.set`, such as `xscale="log"` or `ylim=(0, 1)`.
+    Parameters
+    ----------
+    x : array-like of shape (T,)
+        The positions along the horizontal axis.
+    lines : dict of str to array-like of shape (T,)
+        Each curve's name and its heights.
+    xlabel, ylabel : str
+        The names of the axes.
+    title : str, optional
+        Text above the picture.
+    alt : str, optional
+        A description for screen readers. By default one is made from the other arguments.
+    spread : dict of str to array-like of shape (T,), optional
+        For any of the curves, how far its error bars reach above and below it.
+    **axes
+        Passed to matplotlib's `Axes.set`, such as `xscale="log"` or `ylim=(0, 1)`.
+
+    Returns
+    -------
+    None
+        The picture appears under the running cell.
+
+    Examples
+    --------
+    >>> from hingelab import plots
+    >>> plots.charts.curves([1, 3, 5], {"validation": [0.7, 0.8, 0.75]}, xlabel="k", ylabel="accuracy")
+    accuracy against k, for validation.
     """
     x = np.asarray(x)
     with style.figure(alt or f"{ylabel} against {xlabel}, for {', '.join(lines)}.") as ax:
@@ -56,7 +82,38 @@ def points(
     alt: str = "",
     **axes: Any,
 ) -> None:
-    """Scatter points, (N, 2), by class. `predict` maps points to labels, and shades the decision regions."""
+    """Plot points in the plane, with a colour and a marker for each class.
+
+    Parameters
+    ----------
+    X : array-like of shape (N, 2)
+        The points.
+    y : array-like of shape (N,)
+        Their labels.
+    classes : sequence, optional
+        The names of the classes, for the legend.
+    predict : callable, optional
+        Takes points of shape (M, 2) and returns labels of shape (M,). Each part of the plane is shaded by the label
+        that it gets.
+    title : str, optional
+        Text above the picture.
+    alt : str, optional
+        A description for screen readers. By default one is made from the other arguments.
+    **axes
+        Passed to matplotlib's `Axes.set`, such as `xscale="log"` or `ylim=(0, 1)`.
+
+    Returns
+    -------
+    None
+        The picture appears under the running cell.
+
+    Examples
+    --------
+    >>> from hingelab import plots, toy
+    >>> X, y = toy.load("ring")
+    >>> plots.charts.points(X, y)
+    Points in the plane, marked by class.
+    """
     regions = ", over the region that the classifier gives to each" if predict else ""
     with style.figure(alt or f"Points in the plane, marked by class{regions}.", size=(5.6, 4.2)) as ax:
         draw_points(ax, X, y, classes, predict=predict, title=title, **axes)
@@ -72,7 +129,36 @@ def draw_points(
     predict: Predictor | None = None,
     **axes: Any,
 ) -> None:
-    """`points` on the axes of a larger figure, without the legend. Other keywords go to `Axes.set`."""
+    """Draw what `points` shows on one panel of a larger figure, without the legend.
+
+    Parameters
+    ----------
+    ax : matplotlib.axes.Axes
+        The panel to draw on.
+    X : array-like of shape (N, 2)
+        The points.
+    y : array-like of shape (N,)
+        Their labels.
+    classes : sequence, optional
+        The names of the classes, for the legend.
+    predict : callable, optional
+        Takes points of shape (M, 2) and returns labels of shape (M,). Each part of the plane is shaded by the label
+        that it gets.
+    **axes
+        Passed to matplotlib's `Axes.set`, such as `xscale="log"` or `ylim=(0, 1)`.
+
+    Returns
+    -------
+    None
+        The drawing appears when its figure is shown.
+
+    Examples
+    --------
+    >>> from hingelab import plots, toy
+    >>> with plots.style.figure("A ring.") as ax:
+    ...     plots.charts.draw_points(ax, *toy.load("ring"))
+    A ring.
+    """
     X = as_matrix(X, "X", columns=2)
     y = as_labels(y, "y", len(X))
     known = _known_labels(y, classes)

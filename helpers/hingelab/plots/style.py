@@ -68,7 +68,24 @@ _SETTINGS: dict[Any, Any] = {
 
 
 def colour(index: int) -> str:
-    """The colour of class or series `index`."""
+    """Get the colour that a class or curve has in every plot and widget.
+
+    Parameters
+    ----------
+    index : int
+        The number of the class or curve, from 0.
+
+    Returns
+    -------
+    str
+        A hex colour. The colours repeat after ten.
+
+    Examples
+    --------
+    >>> from hingelab.plots import style
+    >>> style.colour(0)
+    '#3f90da'
+    """
     return COLOURS[index % len(COLOURS)]
 
 
@@ -95,7 +112,27 @@ def log_ticks(values: Iterable[int]) -> dict[str, Any]:
 
 
 def marker(index: int) -> Any:
-    """The shape of class or series `index`, for matplotlib's `marker=`. Past ten classes, the pairings change."""
+    """Get the marker shape that a class or curve has in every plot and widget.
+
+    After ten classes the shapes repeat, but paired with different colours.
+
+    Parameters
+    ----------
+    index : int
+        The number of the class or curve, from 0.
+
+    Returns
+    -------
+    matplotlib.path.Path
+        A value for matplotlib's `marker=`.
+
+    Examples
+    --------
+    >>> from hingelab.plots import style
+    >>> with style.figure("One point of class 2.") as ax:
+    ...     lines = ax.plot(0, 0, color=style.colour(2), marker=style.marker(2))
+    One point of class 2.
+    """
     from matplotlib.path import Path
 
     outline = list(SHAPES.values())[(index + index // len(SHAPES)) % len(SHAPES)]
@@ -103,7 +140,7 @@ def marker(index: int) -> Any:
 
 
 def literal(text: object) -> str:
-    """A user's text, such as a class name, protected from being read as a formula between dollar signs."""
+    """Escape the dollar signs in a user's text, such as a class name, so that it is not drawn as a formula."""
     return str(text).replace("$", r"\$")
 
 
@@ -142,13 +179,33 @@ def figure(
     size: tuple[float, float] = (6.4, 3.6),
     **subplots: Any,
 ) -> Iterator[Any]:
-    """Yield axes as `plt.subplots` does, and show the figure once when the block ends.
+    """Make a figure in the lessons' style for a `with` block, and show it once when the block ends.
 
-        with style.figure("Accuracy falls as k grows.") as ax:
-            ax.plot(ks, accuracies)
+    The figure has a white background, so it can be read in any theme. It is made without pyplot, so nothing shows it a
+    second time or keeps it in memory.
 
-    `size` is in inches, at most 8 wide. The figure has its own white ground, so it reads in any theme, and pyplot
-    never learns of it, so nothing shows it again or keeps it alive.
+    Parameters
+    ----------
+    alt : str
+        A description of the picture for screen readers.
+    rows, columns : int, default=1
+        The number of panels down and across.
+    size : tuple of float, default=(6.4, 3.6)
+        The width and height in inches. Keep the width to 8 or less.
+    **subplots
+        Passed to matplotlib's `Figure.subplots`, such as `sharey=True`.
+
+    Yields
+    ------
+    matplotlib.axes.Axes, or an array of them
+        The panels, as `plt.subplots` gives them.
+
+    Examples
+    --------
+    >>> from hingelab.plots import style
+    >>> with style.figure("Accuracy falls as k grows.") as ax:
+    ...     lines = ax.plot([1, 3, 5], [0.9, 0.8, 0.7])
+    Accuracy falls as k grows.
     """
     import matplotlib.style
     from matplotlib.figure import Figure
@@ -163,6 +220,7 @@ def figure(
 
 
 def as_png(drawing: Any) -> bytes:
+    """Render a matplotlib figure as the bytes of a PNG file."""
     from matplotlib.backends.backend_agg import FigureCanvasAgg
     from PIL import Image
 

@@ -11,7 +11,7 @@ from hingelab.arrays import Floats
 from hingelab.plots import charts, style
 
 Feature = Callable[[Floats], Floats]
-_CLEARED = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
+_WHITE_BOX = {"facecolor": "white", "linewidth": 0, "pad": 0.5}
 
 
 def last_layer() -> None:
@@ -52,12 +52,12 @@ def ramps(W: Floats, b: Floats) -> None:
             levels, look = np.arange(-12, 18, 3), {"linestyles": "-", "linewidths": 1.25}
             lines = ax.contour(ticks, ticks, heights[j], levels, colors=[style.colour(j)], **look)
             # The numbers stand in a row beside the arrow, where it hides none of them.
-            places = np.outer(levels - b[j], W[j]) / (W[j] @ W[j]) + 2.5 * np.array([-W[j, 1], W[j, 0]]) / np.hypot(
-                *W[j]
-            )
+            along_arrow = np.outer(levels - b[j], W[j]) / (W[j] @ W[j])
+            sideways = 2.5 * np.array([-W[j, 1], W[j, 0]]) / np.hypot(*W[j])
+            places = along_arrow + sideways
             ax.clabel(lines, fontsize=9, colors=style.INK, manual=places[np.abs(places - 1).max(axis=1) < 4.6])
             ax.annotate("", W[j], (0, 0), arrowprops={"arrowstyle": "-|>", "linewidth": 2, "shrinkA": 0, "shrinkB": 0})
-            ax.annotate(f"$w_{j}$", W[j], (3, -6), textcoords="offset points", bbox=_CLEARED)
+            ax.annotate(f"$w_{j}$", W[j], (3, -6), textcoords="offset points", bbox=_WHITE_BOX)
             ax.set_title(f"the score $s_{j}$")
         lead = heights[0] - heights[1]
         axes[2].contourf(ticks, ticks, lead, [-np.inf, 0, np.inf], colors=[style.colour(1), style.colour(0)], alpha=0.3)

@@ -12,9 +12,9 @@ def shifted(image: Numbers, pixels: int) -> Numbers:
 
 
 def three_copies(image: Numbers, pixels: int = 2) -> dict[str, Floats]:
-    """The image shifted; then darkened, and masked from the centre out, until each is at the same L2 distance.
+    """Make a shifted, a darkened and a masked copy of an image, all at the same L2 distance from it.
 
-    Neither can go further than a black image.
+    The shift sets the distance. The other two fall short of it if even a black image is nearer than that.
     """
     original = image.astype(float)
     moved = shifted(original, pixels)

@@ -1,4 +1,4 @@
-"""How far the nearest neighbour stands out from the rest."""
+"""Measures how much nearer the nearest neighbour is than the farthest."""
 
 import numpy as np
 from numpy.typing import ArrayLike

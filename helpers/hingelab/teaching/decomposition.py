@@ -111,7 +111,10 @@ def _features_everywhere(degree: int) -> Floats:
 
 @cache
 def _best_in_class(degree: int) -> Floats:
-    """What training would reach with unlimited data, in which each point appears with each label in its true share."""
+    """The weights that training would reach with unlimited data.
+
+    The data is every point of the grid, with its true probability of class 1 in place of a label.
+    """
     return _minimum(_features_everywhere(degree)[None], _truth()[None, :, 1])[0]
 
 

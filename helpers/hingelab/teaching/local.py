@@ -1,4 +1,4 @@
-"""What a memory-based learner can do with a query's neighbours besides a plain vote: weight, average or fit them."""
+"""Ways to use a query's neighbours besides a plain vote: a weighted vote, their mean, or a line fitted to them."""
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -7,7 +7,7 @@ from hingelab.arrays import Floats, Indices, Labels, as_floats, as_labels, as_ma
 from hingelab.knn.search import as_k
 from hingelab.knn.selection import smallest
 
-TOUCHING = 1e-12  # stands in for a distance of 0, whose weight would be infinite
+SMALLEST_DISTANCE = 1e-12  # stands in for a distance of 0, whose weight would be infinite
 
 
 def nearest(distances: ArrayLike, k: int) -> Indices:
@@ -17,14 +17,14 @@ def nearest(distances: ArrayLike, k: int) -> Indices:
 
 
 def weights(distances: Floats) -> Floats:
-    """The say that a neighbour at each distance has in a weighted vote."""
-    return 1 / np.maximum(distances, TOUCHING)
+    """Each neighbour's weight in a weighted vote: 1 / distance."""
+    return 1 / np.maximum(distances, SMALLEST_DISTANCE)
 
 
-def tally(votes: Indices, says: Floats, classes: int) -> Floats:
-    """Each class's total, (M, classes), from the (M, k) class numbers of the neighbours and the say of each."""
+def tally(votes: Indices, vote_weights: Floats, classes: int) -> Floats:
+    """Add up each class's votes, (M, classes), from the neighbours' class numbers and weights, both (M, k)."""
     bins = votes + classes * np.arange(len(votes))[:, None]
-    totals = np.bincount(bins.ravel(), says.ravel(), classes * len(votes))
+    totals = np.bincount(bins.ravel(), vote_weights.ravel(), classes * len(votes))
     return totals.astype(float, copy=False).reshape(-1, classes)
 
 
@@ -32,8 +32,8 @@ def weighted_vote(distances: ArrayLike, labels: ArrayLike, k: int) -> Labels:
     """The label with the greatest total of 1 / distance among each query's k nearest: (M,)."""
     found = nearest(distances, k)
     classes, y = encode(as_labels(labels, "labels", np.shape(distances)[1]))
-    says = weights(np.take_along_axis(np.asarray(distances), found, axis=1))
-    return classes[tally(y[found], says, len(classes)).argmax(axis=1)]
+    vote_weights = weights(np.take_along_axis(np.asarray(distances), found, axis=1))
+    return classes[tally(y[found], vote_weights, len(classes)).argmax(axis=1)]
 
 
 def local_mean(distances: ArrayLike, values: ArrayLike, k: int) -> Floats:

@@ -9,7 +9,7 @@ from hingelab.linear.classifier import Gradient
 
 
 def full_loss(losses: ArrayLike, W: ArrayLike, b: ArrayLike, lam: float) -> float:
-    """The mean of the examples' data losses, (N,), plus the penalty on W. The bias is free."""
+    """The mean of the examples' data losses, (N,), plus the penalty on W. The bias has no penalty."""
     return float(as_floats(losses, "losses").mean() + as_amount(lam, "lam") * (as_floats(W, "W") ** 2).sum())
 
 

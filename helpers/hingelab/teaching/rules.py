@@ -77,6 +77,7 @@ def best_rule(images: ArrayLike, y: ArrayLike, size: int = 4) -> Rule:
 
 
 def as_signs(y: ArrayLike, examples: int) -> Indices:
+    """Check that there is one label for each example, and that each is -1 or +1."""
     labels = as_labels(y, "y", examples)
     if not np.isin(labels, (-1, 1)).all():
         raise UserError("y must hold only -1 and +1; np.where(y == 1, 1, -1) makes such labels.")

@@ -22,7 +22,10 @@ def best_k(accuracies: ArrayLike, ks: ArrayLike) -> int:
 
 
 def standardise(X_train: ArrayLike, X_other: ArrayLike) -> tuple[Floats, Floats]:
-    """Both sets, less X_train's column means and over its standard deviations. A constant column is only centred."""
+    """Subtract X_train's column means from both sets, and divide both by X_train's standard deviations.
+
+    A column that is constant in X_train is only centred.
+    """
     train = as_matrix(X_train, "X_train").astype(float)
     other = as_matrix(X_other, "X_other", columns=train.shape[1])
     # Rounding can give a constant column a tiny deviation, but never a range.
