@@ -2,7 +2,7 @@
 
 Every kNN time includes fitting and predicting. scikit-learn takes another route for uint8 than for float32, so both
 are timed, with the same arrays for both sides. faiss is given its float32 ready-made.
-`--more` times other shapes and dtypes instead, and `--whole` runs 1-NN on all of CIFAR-10.
+`--more` times other shapes and dtypes instead, `--whole` runs 1-NN on all of CIFAR-10, and `--training` only trains.
 """
 
 import sys
@@ -83,7 +83,7 @@ def training(data: Dataset) -> Row:
     mine = knn.accuracy(ours.result.predict(data.X_test), data.y_test)
     other = theirs.result.score(data.X_test / 255 - mean, data.y_test)
     answers = f"test accuracy {mine:.2%} against {other:.2%}"
-    return row("Softmax, 50,000 images", ours, "LogisticRegression(C=0.01)", theirs, "10x, within 0.5 points", answers)
+    return row("Softmax, 50,000 images", ours, "LogisticRegression(C=0.01)", theirs, "15x, within 0.5 points", answers)
 
 
 def targets(data: Dataset) -> Iterator[Row]:
@@ -93,6 +93,10 @@ def targets(data: Dataset) -> Iterator[Row]:
         yield prediction(f"L2 kNN, 2,000 x 10,000, {dtype}", X.astype(dtype), y, queries.astype(dtype), target="3x")
     yield flat_index("L2 neighbours, 2,000 x 10,000", X, queries)
     yield prediction("L1 kNN, 200 x 5,000", X[:5000], y[:5000], queries[:200], p=1, target="4x")
+    yield training(data)
+
+
+def only_training(data: Dataset) -> Iterator[Row]:
     yield training(data)
 
 
@@ -126,4 +130,5 @@ def main(suite: Callable[[Dataset], Iterator[Row]] = targets) -> None:
 
 
 if __name__ == "__main__":
-    main(other_shapes if "--more" in sys.argv else whole_set if "--whole" in sys.argv else targets)
+    suites = {"--more": other_shapes, "--whole": whole_set, "--training": only_training}
+    main(suites[sys.argv[1]] if sys.argv[1:] else targets)

@@ -15,7 +15,7 @@ from hingelab.linear.classifier import chain_rule, classify, scores
 from hingelab.optimise import momentum_step
 from hingelab.parallel import one_core, slices
 
-EPOCHS = 8
+EPOCHS = 4  # on CIFAR-10, twice as many add only about 0.2 points of cross-validated accuracy
 FEWEST_STEPS = 1000  # a small data set needs more epochs to take as many steps
 # Each loss's default lam / D and learning rate * D, chosen on validation data by benchmarks/defaults.py.
 DEFAULTS = {"softmax": (1e-5, 12), "svm": (3e-5, 0.5), "squared_svm": (1e-5, 0.1), "one_vs_all": (1e-5, 6)}
@@ -214,7 +214,7 @@ def steps(
         The rate of the first step. It falls in a straight line to 0 over the run. The default depends on the loss, and
         shrinks as D grows.
     epochs : int, optional
-        The number of passes over the data. The default is 8, or enough to make 1,000 steps if that is more.
+        The number of passes over the data. The default is 4, or enough to make 1,000 steps if that is more.
     batch_size : int, default=128
         The largest number of examples in a minibatch.
     momentum : float, default=0.9
