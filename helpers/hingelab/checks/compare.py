@@ -1,4 +1,4 @@
-"""Whether a result is the expected one. Lists count as arrays, keys may come in any order, and float32 will do."""
+"""Compares a result with the expected one. Lists count as arrays, keys may come in any order, and float32 will do."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from hingelab.checks.coerce import as_array, parts
 
 
 def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray:
-    """Entry by entry, for two arrays of one shape."""
+    """Which entries of two arrays of one shape are equal within the tolerance. NaN counts as equal to NaN."""
     if "U" in (got.dtype.kind, expected.dtype.kind):
         return np.asarray(got == expected)
     with np.errstate(all="ignore"):
@@ -19,15 +19,17 @@ def close(got: np.ndarray, expected: np.ndarray, tolerance: float) -> np.ndarray
 
 
 def same(value: Any, expected: Any, tolerance: float) -> bool:
+    """Whether a value has the expected form and, within the tolerance, the expected numbers."""
     if isinstance(expected, dict):
-        alike = isinstance(value, dict) and value.keys() == expected.keys()
-        return alike and all(same(value[key], expected[key], tolerance) for key in expected)
+        if not isinstance(value, dict) or value.keys() != expected.keys():
+            return False
+        return all(same(value[key], expected[key], tolerance) for key in expected)
     if isinstance(expected, list | tuple):
         entries = parts(value, expected)
         return entries is not None and all(same(*pair, tolerance) for pair in zip(entries, expected, strict=True))
     got, wanted = as_array(value), as_array(expected)
     if got is None or wanted is None:
-        return got is wanted and value == expected
+        return got is None and wanted is None and value == expected
     return got.shape == wanted.shape and bool(close(got, wanted, tolerance).all())
 
 
@@ -40,6 +42,7 @@ def finite(value: Any) -> bool:
 
 
 def holds_floats(value: Any) -> bool:
+    """Whether there is a float anywhere in a value."""
     if isinstance(value, list | tuple | dict):
         return any(map(holds_floats, value.values() if isinstance(value, dict) else value))
     return np.asarray(value).dtype.kind == "f" and np.size(value) > 0

@@ -19,9 +19,12 @@ from hingelab.checks.trials import Trial, read_value, trials_of
 
 
 def verdicts(item: Exercise | Question, seen: Observation, edition: Edition = "key") -> list[Verdict]:
-    """The edition decides only how much a question's verdict tells."""
-    (first_id, points), *others = graded_cells(item).items()
-    verdict = Verdict(first_id, item.name, "untried", points)
+    """One verdict for each graded cell of `item`, given what `runner.observe` saw.
+
+    The edition matters only for a question, where it decides how much the verdict gives away.
+    """
+    grade_ids = list(graded_cells(item))
+    verdict = Verdict(grade_ids[0], item.name, "untried", item.points)
     if seen.failure:
         verdict.state, verdict.seen, verdict.mistake = "wrong", values.clip(seen.failure), "could not be run"
     elif not seen.outcomes:
@@ -34,7 +37,7 @@ def verdicts(item: Exercise | Question, seen: Observation, edition: Edition = "k
         _judge_exercise(item, seen, verdict)
     if item.probe is None:
         return [verdict]
-    part = Verdict(others[0][0], f"{item.name}, {item.probe.part}", verdict.state, item.probe.points)
+    part = Verdict(grade_ids[1], f"{item.name}, {item.probe.part}", verdict.state, item.probe.points)
     if verdict.state == "right" and seen.growth:
         return [verdict, _judge_growth(item.probe, seen.growth, part)]
     state = "untried" if verdict.state == "untried" else "wrong"
@@ -42,6 +45,7 @@ def verdicts(item: Exercise | Question, seen: Observation, edition: Edition = "k
 
 
 def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> None:
+    """Fills in `verdict`, which arrives as "untried", from the outcomes of the visible and hidden cases."""
     if seen.outcomes[0].error == runner.UNWRITTEN:
         verdict.seen = "Replace `raise NotImplementedError()` with your code, run that cell, then this one."
         return
@@ -73,16 +77,20 @@ def _judge_exercise(exercise: Exercise, seen: Observation, verdict: Verdict) -> 
 def _explain_failure(
     exercise: Exercise, trials: list[Trial], wrong: list[Trial], seen: Observation, verdict: Verdict
 ) -> None:
+    """Fills in what was seen, an example and the likely cause: a known mistake's message, or else general advice."""
     mistake, trial = mistakes.recognise(exercise, trials) or (None, wrong[0])
     symptom = symptoms.describe(trial, trials)
     verdict.seen, verdict.example = symptom.seen, symptoms.example(trial)
-    verdict.advice, verdict.mistake = (mistake.message, mistake.name) if mistake else (symptom.advice, symptom.kind)
-    if not mistake and seen.notebook_data and trial.inputs:
+    if mistake:
+        verdict.advice, verdict.mistake = mistake.message.strip(), mistake.name
+        return
+    verdict.advice, verdict.mistake = symptom.advice, symptom.kind
+    if seen.notebook_data and trial.inputs:
         names = ", ".join(f"`{values.clip(name, 40)}`" for name in seen.notebook_data[:4])
         verdict.advice += (
             f" It reads {names} from the notebook, but each case brings its own data and sizes as arguments."
         )
-    if not mistake and seen.relied_on:
+    if seen.relied_on:
         names = ", ".join(f"`{values.clip(name, 40)}`" for name in seen.relied_on[:4])
         verdict.advice += (
             f" This check had to run your own {names}, so the fault may lie there: get that to pass first."
@@ -91,6 +99,7 @@ def _explain_failure(
 
 
 def _judge_growth(probe: Probe, growth: Growth, verdict: Verdict) -> Verdict:
+    """The verdict on an exercise's "vectorised" or "memory" part, from its run on an enlarged input."""
     if probe.part == "vectorised" and (growth.error == runner.ENDLESS or growth.extra_steps >= growth.extra_rows / 2):
         seen = "The results are right, but Python takes more steps as the input grows."
         advice = (

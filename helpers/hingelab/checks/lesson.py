@@ -22,11 +22,19 @@ from hingelab.errors import UserError
 
 
 class NotPassed(UserError):
-    """Raised under nbgrader only, which gives a cell full marks unless it raises."""
+    """Says that a check did not pass. It is raised only under nbgrader, which gives full marks unless a cell raises."""
 
 
 class Lesson:
-    """The checks of the lesson `name`, applied to the notebook that makes this object."""
+    """Checks the answers in the notebook that creates it, and gives hints and solutions.
+
+    Parameters
+    ----------
+    name : str
+        The lesson's name, such as "04_svm_loss".
+    course : bool, default False
+        Whether the notebook was handed out in a course. Its check data is then in the folder `checks` beside it.
+    """
 
     def __init__(self, name: str, course: bool = False) -> None:
         self._name, self._course = name, course
@@ -37,7 +45,17 @@ class Lesson:
         self._skipper: CellSkipper | None = None
 
     def check(self, name: str, part: str = "") -> None:
-        """Says whether an answer is not tried, not yet right, or right."""
+        """Show whether an answer is not tried, not yet right, or right.
+
+        For a wrong function it also shows the likely cause, and the smallest input on which the function fails.
+
+        Parameters
+        ----------
+        name : str
+            The exercise or question, such as "svm_loss".
+        part : str, optional
+            "vectorised" or "memory", to check that separately scored part of an exercise that has one.
+        """
         item = self._find(name, Exercise | Question)
         verdict = self._verdicts(item)[-1 if part else 0]
         passed = verdict.state in ("right", "recorded")
@@ -47,11 +65,18 @@ class Lesson:
             _show(render.text(verdict), render.html(verdict))
             return
         offer = f'Stuck? `lesson.hint("{name}")` gives a hint.' if item.hints else self._solution_offer(name)
-        footer = render.folded_hints(item.hints, self._solution_offer(name) if item.hints or verdict.mistake else "")
+        after_hints = self._solution_offer(name) if item.hints or verdict.mistake else ""
+        footer = render.folded_hints(item.hints, after_hints)
         _show(f"{render.text(verdict)}\n{offer}".strip(), render.html(verdict, footer))
 
     def hint(self, name: str) -> None:
-        """One more hint on each call."""
+        """Show the hints for an exercise or a question: one more each time you call it.
+
+        Parameters
+        ----------
+        name : str
+            The exercise or question, such as "svm_loss".
+        """
         hints = self._find(name, Exercise | Question).hints
         self._hints_given[name] += 1
         given = hints[: self._hints_given[name]]
@@ -60,7 +85,15 @@ class Lesson:
         _note([*lines, more or "There are no more hints."])
 
     def solution(self, name: str) -> None:
-        """The worked solution, the explained answer or the model answer. Self-study only."""
+        """Show an exercise's solution, a question's explained answer, or a model of a written answer.
+
+        A notebook from a course has none of these.
+
+        Parameters
+        ----------
+        name : str
+            The exercise, question or written answer, such as "svm_loss".
+        """
         item = self._find(name, Item)
         if self._data.edition != "study":
             _note(["In a course, your instructor decides when solutions are shown. Hints are always available."])
@@ -72,7 +105,13 @@ class Lesson:
             _note(questions.explanation(item))
 
     def reveal(self, name: str) -> None:
-        """Compares an unscored prediction with what happened. It stays silent until a prediction is made."""
+        """Show whether your prediction came true, and why. Until you have made one, it gives nothing away.
+
+        Parameters
+        ----------
+        name : str
+            The variable that holds the prediction. Predictions are never scored.
+        """
         prediction = self._find(name, Question)
         if prediction.points:
             raise UserError(f'{name} is not a prediction; use lesson.check("{name}").')
@@ -86,7 +125,20 @@ class Lesson:
             _note([f"{verdict.seen} {outcome}", *verdict.notes])
 
     def yours(self, name: str) -> Callable[..., Any]:
-        """The learner's function once it passes its check, and a stand-in until then."""
+        """Return your function if it passes its check, and a correct one until then.
+
+        If there is no correct one to lend, as in some courses, a cell that calls the result is skipped with a note.
+
+        Parameters
+        ----------
+        name : str
+            The exercise, such as "svm_loss".
+
+        Returns
+        -------
+        callable
+            A function with the exercise's parameters. Call `yours` again after you change your answer.
+        """
         exercise = self._find(name, Exercise)
         if inside_a_check():  # called by an answer, whose check has put stand-ins in place
             return pkgutil.resolve_name(exercise.library) if exercise.library else self._namespace[name]
@@ -116,12 +168,13 @@ class Lesson:
         return call
 
     def score(self) -> None:
-        """Checks every answer afresh and adds up the points."""
+        """Check every answer again, and show the points for each, their total and what to do next."""
         verdicts = [verdict for item in self._data.automatic for verdict in self._verdicts(item)]
         _show(*ScoreCard(self._data, verdicts).text_and_html())
 
     @functools.cached_property
     def _data(self) -> LessonData:
+        """The lesson's check data, read on first use."""
         if self._course and self._nbgrader_step == "autograde":
             # nbgrader runs a submission in <course>/autograded/<student>/<lesson>.
             return records.load(content.key_file(self._folder.parents[2], self._name))
@@ -134,7 +187,8 @@ class Lesson:
         raise UserError(f"Keep this notebook beside the folder `checks` that came with it, which holds {path.name}.")
 
     def _find(self, name: str, kind: Any) -> Any:
-        name = getattr(name, "__name__", name)
+        """The item or prediction with this name, which must be an instance of `kind`."""
+        name = getattr(name, "__name__", name)  # a learner may pass the function itself
         items = {item.name: item for item in self._data.items + self._data.predictions if isinstance(item, kind)}
         if name not in items:
             raise UserError(f"This lesson has no task {name!r}; give one of these in quotes: {', '.join(items)}.")
@@ -150,7 +204,7 @@ class Lesson:
         return all(verdict.state == "right" for verdict in self._verdicts(exercise))
 
     def _stand_in(self, exercise: Exercise) -> Callable[..., Any]:
-        """The library's function, the solution in self-study, or else one that makes the calling cell wait."""
+        """What replaces an answer: the library's function, else the solution, else one that raises `Waiting`."""
         name = exercise.name
         if exercise.library:
             return pkgutil.resolve_name(exercise.library)

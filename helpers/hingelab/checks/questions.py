@@ -16,15 +16,20 @@ ASKS_FOR_PER_CENT = r"(?i)\b(in per ?cent|percentage|per 100)\b"
 
 
 class Malformed(ValueError):
-    """Says how to write the answer."""
+    """An answer that cannot be read. The message says how to write it."""
 
 
 def _is_blank(answer: Any) -> bool:
-    return answer is None or (isinstance(answer, str | list | tuple) and not (answer and str(answer).strip()))
+    if isinstance(answer, str):
+        return not answer.strip()
+    return answer is None or (isinstance(answer, list | tuple) and not answer)
 
 
 def fill_verdict(question: Question, answer: Any, edition: Edition, verdict: Verdict) -> None:
-    """Fills in `verdict`, which arrives as "untried". Self-study explains what was chosen; a key explains all."""
+    """Judges an answer and fills in `verdict`, which arrives as "untried".
+
+    The study edition explains the options that were chosen, and the key explains all. A course only records the answer.
+    """
     if not _is_blank(answer):
         try:
             if question.kind == "number":
@@ -40,12 +45,14 @@ def fill_verdict(question: Question, answer: Any, edition: Edition, verdict: Ver
 
 
 def explanation(question: Question) -> list[str]:
+    """The right answer with its reason, or one line on each option."""
     if question.kind == "number":
         return [f"The answer is {float(question.answer):.6g}. {question.why}"]
     return [_explain_option(question, letter) for letter in question.lettered]
 
 
 def read_letters(question: Question, answer: Any) -> list[str]:
+    """The letters that an answer chooses, in alphabetical order. Raises `Malformed` if they cannot be read."""
     allowed = list(question.lettered)
     letters: set[str] = set()
     for entry in answer if isinstance(answer, list | tuple | set | np.ndarray) else [answer]:
@@ -58,6 +65,8 @@ def read_letters(question: Question, answer: Any) -> list[str]:
 
 
 def _letters_in(text: str, question: Question) -> set[str]:
+    """The letters in a text such as "a and c", or the letter of the option that the text quotes."""
+
     def plain(words: str) -> str:
         return re.sub(r"[\s`*]|\.\s*$", "", words.upper())
 
@@ -70,6 +79,7 @@ def _letters_in(text: str, question: Question) -> set[str]:
 
 
 def read_number(question: Question, answer: Any) -> float:
+    """The number in an answer such as 2.5, "1/3" or "40%". Raises `Malformed` if there is none."""
     if isinstance(answer, np.ndarray) and answer.size == 1:
         answer = answer.item()
     if isinstance(answer, int | float) and not isinstance(answer, bool) and not math.isnan(answer):
@@ -84,7 +94,9 @@ def read_number(question: Question, answer: Any) -> float:
         number = math.nan
     if math.isnan(number):
         raise Malformed("Answer with one number, or an expression without quotes: `2.5`, `np.log(3)` or `np.inf`.")
-    return number / 100 if text.endswith("%") and not re.search(ASKS_FOR_PER_CENT, question.prompt) else number
+    if text.endswith("%") and not re.search(ASKS_FOR_PER_CENT, question.prompt):
+        return number / 100
+    return number
 
 
 def _judge_number(question: Question, number: float, edition: Edition, verdict: Verdict) -> None:

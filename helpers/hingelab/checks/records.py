@@ -1,4 +1,4 @@
-"""Check data, and what passes between the code that runs an answer and the code that judges it.
+"""The records that check data is made of, and those that pass between running an answer and judging it.
 
     LessonData --runner.task_for--> Task --runner.observe--> Observation --judge.verdicts--> Verdict
 
@@ -36,11 +36,15 @@ class Outcome(Record):
 
 
 class Case(Record):
+    """The arguments of one call, and the solution's result for them."""
+
     inputs: dict[str, Value]
     expected: Value = None
 
 
 class Mistake(Record):
+    """A known wrong answer: what it does on the visible cases, and what to tell a learner who makes it."""
+
     name: str
     message: str
     outcomes: list[Outcome]  # one for each visible case
@@ -56,7 +60,7 @@ class Probe(Record):
 
 
 class Replay(Record):
-    """What an earlier exercise's solution returns on the calls that a later exercise's visible cases lead to."""
+    """The recorded results of an earlier exercise's solution, for the calls that a later one's visible cases make."""
 
     parameters: dict[str, str] = {}  # each with the `standins.digest` of its default
     results: dict[str, Value] = {}  # by `standins.call_key`
@@ -119,6 +123,8 @@ Item = Exercise | Question | Written
 
 
 class LessonData(Record, kw_only=True):
+    """A lesson's check data: everything that is needed to check and score its answers."""
+
     format: int
     name: str
     edition: Edition
@@ -132,11 +138,12 @@ class LessonData(Record, kw_only=True):
 
     @property
     def automatic(self) -> list[Exercise | Question]:
+        """The items that are scored without an instructor."""
         return [item for item in self.items if not isinstance(item, Written)]
 
 
 class Task(Record):
-    """All that the process running an answer may know."""
+    """The inputs and stand-ins for running one answer. The process that runs the answer is told nothing else."""
 
     name: str
     calls: list[dict[str, Value]] | None = None  # visible cases, then hidden ones; None reads a variable
@@ -149,6 +156,8 @@ class Task(Record):
 
 
 class Growth(Record):
+    """How much more work an answer did on a probe's enlarged input."""
+
     extra_steps: int  # Python steps on the enlarged input beyond those on the small one
     extra_rows: int
     megabytes: float
@@ -195,7 +204,7 @@ def graded_cells(item: Item) -> dict[str, float]:
 
 
 def part_of(name: str, grade_id: str) -> str:
-    """`vectorised` for the graded cell `margins_check_vectorised`, and nothing for an item's first."""
+    """The part that a graded cell scores: "vectorised" for `margins_check_vectorised`, and "" for `margins_check`."""
     return grade_id.removeprefix(name).removeprefix("_check").lstrip("_")
 
 

@@ -15,7 +15,9 @@ COLOURS: dict[State, str] = {"untried": "#888888", "wrong": "#d55e00", "right": 
 
 def text(verdict: Verdict) -> str:
     lines = [f"{verdict.label}: {WORDS[verdict.state]}. {verdict.seen}".strip(), verdict.advice, *verdict.notes]
-    return "\n".join(filter(None, [*lines, verdict.example and "\n" + indent(verdict.example, "  ")]))
+    if verdict.example:
+        lines.append("\n" + indent(verdict.example, "  "))
+    return "\n".join(filter(None, lines))
 
 
 def html(verdict: Verdict, footer: str = "") -> str:
@@ -25,6 +27,7 @@ def html(verdict: Verdict, footer: str = "") -> str:
 
 
 def box(state: State, body: str) -> str:
+    """HTML in a box with the colour of `state`."""
     colour = COLOURS[state]
     style = f"border-left:4px solid {colour};background:{colour}18;padding:6px 12px;line-height:1.5"
     return f'<div class="hingelab-check hingelab-{state}" style="{style}">{body}</div>'
@@ -40,11 +43,12 @@ def preformatted(content: str) -> str:
 
 
 def inline(message: str) -> str:
+    """A message as HTML, with `code` in backticks marked up."""
     return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message))
 
 
 def folded_hints(hints: Sequence[str], last: str) -> str:
-    """Each hint opens on a click, and offers the next. `last` follows the final one."""
+    """The hints as HTML, each folded inside the one before. The text `last` follows the final hint."""
     inner = paragraphs([inline(last)]) if last else ""
     for number, hint in reversed(list(enumerate(hints, 1))):
         summary = f'<summary style="cursor:pointer">Hint {number} of {len(hints)}</summary>'

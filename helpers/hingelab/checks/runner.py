@@ -44,31 +44,41 @@ def task_for(lesson: LessonData, item: Exercise | Question, part: Part = "all") 
     """
     if isinstance(item, Question):
         return Task(item.name)
-    before = lesson.items[: [other.name for other in lesson.items].index(item.name)]
-    earlier = [other for other in before if isinstance(other, Exercise)]
-    known = {one.name: one.solution or one.private_solution * (part != "visible") for one in earlier if not one.library}
-    solutions = {name: code for name, code in known.items() if code}
+    position = [other.name for other in lesson.items].index(item.name)
+    earlier = [other for other in lesson.items[:position] if isinstance(other, Exercise)]
+    supplied, solutions, replays = {}, {}, {}
+    for other in earlier:
+        if other.library:
+            supplied[other.name] = other.library
+        elif other.solution or (other.private_solution and part != "visible"):
+            solutions[other.name] = other.solution or other.private_solution
+        else:
+            replays[other.name] = item.replays.get(other.name, Replay())
     # Hidden cases come last, so that nothing an answer remembers of them can reach a visible case's message.
     cases = {
         "all": item.cases + item.hidden,
         "visible": item.cases,
         # A visible case that failed for want of an earlier solution has a second chance here.
-        "hidden": item.hidden + item.cases * bool(solutions),
+        "hidden": item.hidden + item.cases if solutions else item.hidden,
         "probe": item.cases[-1:],
     }
     return Task(
         item.name,
         calls=[case.inputs for case in cases[part]],
-        supplied={other.name: other.library for other in earlier if other.library} | item.given,
+        supplied=supplied | item.given,
         shortcuts=[*item.shortcuts, item.library, item.name],
         probe=item.probe if part in ("all", "probe") else None,
         probe_call=0 if part == "probe" else len(item.cases) - 1,
         solutions=solutions,
-        replays={name: item.replays.get(name, Replay()) for name in known if name not in solutions},
+        replays=replays,
     )
 
 
 def observe(task: Task, namespace: Namespace) -> Observation:
+    """Runs the answer that `namespace` holds on each of the task's calls, and records what it did.
+
+    Earlier exercises are replaced by stand-ins while it runs. For a question, it only reads the variable.
+    """
     if task.name not in namespace:
         return Observation()
     answer = namespace[task.name]
@@ -83,10 +93,10 @@ def observe(task: Task, namespace: Namespace) -> Observation:
     }
     supplied = standins.with_aliases(replayed | always_right, namespace)
     read = _variables_read(answer, namespace, supplied)
-    if widget := next((name for name in read if type(read[name]).__module__.startswith("hingelab.widgets")), None):
-        return Observation(
-            failure=f"It reads the widget `{widget}`, which is not saved with the notebook. Paste the numbers instead."
-        )
+    for name, value in read.items():
+        if type(value).__module__.startswith("hingelab.widgets"):
+            failure = f"It reads the widget `{name}`, which is not saved with the notebook. Paste the numbers instead."
+            return Observation(failure=failure)
 
     allowed = [inspect.unwrap(function) for function in (*always_right.values(), standins.recall)]
     watch = Watch(namespace, task.shortcuts, {one.__code__ for one in allowed if hasattr(one, "__code__")})
@@ -103,6 +113,7 @@ def observe(task: Task, namespace: Namespace) -> Observation:
 
 
 def _run_cases(answer: Callable[..., Any], task: Task, watch: Watch) -> tuple[list[Outcome], Growth | None]:
+    """The outcome of each call and, if the task has a probe and no call failed, the growth."""
     assert task.calls is not None
     outcomes = []
     for inputs in task.calls:
@@ -115,6 +126,7 @@ def _run_cases(answer: Callable[..., Any], task: Task, watch: Watch) -> tuple[li
 
 
 def _any_exception(outcomes: list[Outcome]) -> bool:
+    """Whether a call raised an ordinary exception, in a run that was not ended early."""
     return any(outcome.error for outcome in outcomes) and outcomes[-1].error not in ENDS_THE_RUN
 
 
@@ -128,10 +140,12 @@ class _Printed(io.StringIO):
 
 
 def arguments_of(inputs: dict[str, Value]) -> Namespace:
+    """A case's inputs as fresh Python values."""
     return {name: values.decode(value, lambda source: eval(source, {"np": np})) for name, value in inputs.items()}
 
 
 def _call_once(answer: Callable[..., Any], arguments: Namespace, watch: Watch) -> Outcome:
+    """Calls the answer, and records its result or error, what it printed and which arguments it changed."""
     before = {name: values.encode(value) for name, value in arguments.items()}
     outcome, printed = Outcome(), _Printed()
     # Stock nbgrader zeroes a cell that writes anything to stderr, and a warning is not a wrong answer.
@@ -156,6 +170,7 @@ def _error_text(error: BaseException) -> str:
 
 
 def _measure_growth(answer: Callable[..., Any], inputs: dict[str, Value], probe: Probe, watch: Watch) -> Growth:
+    """Runs the answer on one case and on an enlarged copy, to count the extra steps and the peak of memory."""
     small, large = arguments_of(inputs), arguments_of(inputs)
     large.update({name: np.tile(large[name], repeats) for name, repeats in probe.tile.items()})
     extra_rows = min(len(large[name]) - len(small[name]) or large[name].size for name in probe.tile)
@@ -187,6 +202,7 @@ def _variables_read(function: Any, namespace: Namespace, supplied: Container[str
 
 
 def _is_data(value: Any) -> bool:
+    """Whether a notebook's variable looks like data or a size, which an answer should take from its arguments."""
     if isinstance(value, int):
         return value > 1  # 0 and 1 are a margin, an axis or a flag, and not a size
     return isinstance(value, np.ndarray | list) or type(value).__module__.startswith("hingelab.datasets")

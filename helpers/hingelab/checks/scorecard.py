@@ -13,6 +13,7 @@ class ScoreCard:
 
     @property
     def open(self) -> list[Verdict]:
+        """The verdicts that still need work."""
         return [verdict for verdict in self.verdicts if verdict.state in ("untried", "wrong")]
 
     @property
@@ -23,12 +24,13 @@ class ScoreCard:
 
     @property
     def points(self) -> str:
+        """The total in words, such as "12 of 20"."""
         earned, possible = sum(verdict.points for verdict in self.verdicts), total_points(self.lesson.automatic)
         pending = sum(verdict.max_points for verdict in self.verdicts if verdict.state == "recorded")
         return f"{earned:g} of {possible:g}" + (f", and up to {pending:g} more after grading" if pending else "")
 
     def text_and_html(self) -> tuple[str, str]:
-        """As plain text and as HTML."""
+        """The whole card, as plain text and as HTML."""
         rows = [
             (
                 verdict.label,

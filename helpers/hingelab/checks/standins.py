@@ -1,7 +1,7 @@
-"""What an answer gets when it calls an earlier exercise, so that a mistake in that one costs nothing here.
+"""Replaces the earlier exercises that an answer calls with correct stand-ins, so that a mistake is paid for once.
 
-It gets the first of these that the task holds: the library's function, the lesson's solution, or a replay of the
-solution's results. A course's release may hold no solution, so there an author's own exercise is replayed.
+A stand-in is the first of these that the task holds: the library's function, the lesson's solution, or a replay of the
+solution's recorded results. Replays serve a course's release, which must hold no solution.
 """
 
 import ast
@@ -26,7 +26,7 @@ BITS = 34  # of a number that identify it: about ten digits, so that the order o
 
 
 class Unwritten(Exception):
-    """An earlier exercise is needed. Not a NotImplementedError, which would mean that this one is not tried."""
+    """An earlier exercise is needed but not written. A NotImplementedError would mean that this one is not tried."""
 
 
 def always_right(task: Task, namespace: Namespace) -> Functions:
@@ -54,7 +54,10 @@ def _only_defines(statement: ast.stmt) -> bool:
 
 
 def replay_function(name: str, replay: Replay, own: Any, relied_on: set[str]) -> Callable[..., Any]:
-    """Gives the solution's result for a call that the build saw. Any other goes to `own`, as `relied_on` notes."""
+    """A function that returns the solution's recorded result for its arguments.
+
+    For a call that was not recorded it runs `own`, the learner's function, and adds `name` to `relied_on`.
+    """
 
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         if found := recall(replay, args, kwargs):
@@ -75,18 +78,23 @@ def recall(replay: Replay, args: tuple[Any, ...], kwargs: Namespace) -> list[Any
 
 
 def call_key(replay: Replay, args: tuple[Any, ...], kwargs: Namespace) -> str:
-    """The same for equal arguments, whether given by position, by name or by default. Empty if one is not data."""
+    """The key under which a call's result is recorded, or "" if an argument is not data.
+
+    Equal arguments give the same key, whether they are passed by position, by name or by default.
+    """
     given = dict(zip(replay.parameters, args, strict=False)) | kwargs
     digests = replay.parameters | {name: digest(value) for name, value in given.items()}
-    return _hashed(digests) if len(given) == len(args) + len(kwargs) and all(digests.values()) else ""
+    each_has_a_parameter = len(given) == len(args) + len(kwargs)
+    return _hashed(digests) if each_has_a_parameter and all(digests.values()) else ""
 
 
 def digest(value: Any, depth: int = 0) -> str:
-    """Identifies a value up to rounding errors. Empty if it is not data, or is too large."""
+    """A short hash of a value that ignores rounding errors. Empty if the value is not data, or is too large."""
     if isinstance(value, dict | list | tuple) and depth < values.MAX_DEPTH and len(value) <= values.MAX_ELEMENTS:
         pairs = value.items() if isinstance(value, dict) else enumerate(value)
         entries = sorted((digest(key), digest(entry, depth + 1)) for key, entry in pairs)
-        return _hashed((isinstance(value, dict), entries)) if all(map(all, entries)) else ""
+        all_data = all(key and entry for key, entry in entries)
+        return _hashed((isinstance(value, dict), entries)) if all_data else ""
     if value is None or isinstance(value, str):
         return _hashed(value and str(value))
     array = np.asarray(value if isinstance(value, np.ndarray | np.generic | int | float) else None)
@@ -103,14 +111,14 @@ def _hashed(plain: object) -> str:
 
 
 def with_aliases(stand_ins: Functions, namespace: Namespace) -> Functions:
-    """Also under the other names of the earlier functions, as after `hinge = margins`."""
+    """The stand-ins, also under any other name that the notebook gave an earlier function: `hinge = margins`."""
     by_id = {id(namespace[name]): function for name, function in stand_ins.items() if callable(namespace.get(name))}
     return {name: by_id[id(value)] for name, value in namespace.items() if id(value) in by_id} | stand_ins
 
 
 @contextmanager
 def supplying(answer: Any, stand_ins: Functions, namespace: Namespace) -> Iterator[Callable[..., Any]]:
-    """The answer, with the stand-ins in the place of the learner's earlier functions."""
+    """Puts the stand-ins into `namespace` for the length of a `with` block, and yields the answer to call there."""
     own = {name: namespace[name] for name in stand_ins if name in namespace}
     namespace.update(stand_ins)
     try:
@@ -122,7 +130,10 @@ def supplying(answer: Any, stand_ins: Functions, namespace: Namespace) -> Iterat
 
 
 def _with_supplied_defaults(answer: Any, stand_ins: Functions, namespace: Namespace) -> Callable[..., Any]:
-    """In `def svm_loss(scores, y, hinge=margins)`, the earlier function is bound before `supplying` can replace it."""
+    """The answer, with a stand-in for each default argument that is an earlier function.
+
+    In `def svm_loss(scores, y, hinge=margins)`, `margins` was bound before `supplying` could replace it.
+    """
     if not isinstance(answer, FunctionType):
         return answer
     defaults = {

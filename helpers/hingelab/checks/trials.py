@@ -1,4 +1,4 @@
-"""A case beside what an answer did with it."""
+"""Pairs each case with what an answer did on it, and decides whether that was right. Such a pair is a trial."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +12,7 @@ from hingelab.checks.records import Case, Exercise, Outcome
 
 
 def read_value(outcome: Outcome) -> Any:
+    """The decoded result of a call, or a placeholder if it cannot be decoded."""
     try:
         return values.decode(outcome.value)
     except (ValueError, TypeError, KeyError, OverflowError, RecursionError):  # a sandbox may send anything
@@ -38,6 +39,7 @@ class Trial:
 
     @cached_property
     def right_value(self) -> bool:
+        """Whether the result is the expected one or, in an open-ended exercise, meets the goal."""
         if self.outcome.error:
             return False
         if self.exercise.goal:
@@ -48,6 +50,7 @@ class Trial:
 
     @property
     def right(self) -> bool:
+        """Whether the case passes: the value is right, no argument was changed, and indices are integers."""
         return self.right_value and not self.outcome.changed and not self.floats_for_indices
 
     @property
@@ -71,5 +74,5 @@ class Trial:
 
 
 def trials_of(exercise: Exercise, cases: list[Case], outcomes: list[Outcome]) -> list[Trial]:
-    """One for each case that was reached."""
+    """A trial for each case that has an outcome. A run that ended early has fewer outcomes than cases."""
     return [Trial(exercise, case, outcome) for case, outcome in zip(cases, outcomes, strict=False)]

@@ -1,6 +1,6 @@
-"""Python values as plain JSON, and back.
+"""Converts Python values to plain JSON and back, and shows them to a learner.
 
-Encoding copies the numbers out of a learner's result, so an object with a generous `==` never meets a comparison.
+Encoding copies the numbers out of a learner's result, so an object with its own `==` never takes part in a comparison.
 Decoding runs no code unless it is asked to.
 """
 
@@ -41,11 +41,12 @@ class Other:
 
 
 def clip(text: str, limit: int = MAX_TEXT) -> str:
-    """Short, valid Unicode."""
+    """The text cut to `limit` characters, with anything that is not valid Unicode replaced."""
     return text[:limit].encode(errors="replace").decode() + ("…" if len(text) > limit else "")
 
 
 def encode(value: Any, depth: int = 0) -> Value:
+    """A value as plain JSON. What is too large, or is not data, becomes a short description of itself."""
     if isinstance(value, np.ndarray):
         return _encode_array(np.asarray(value), depth)
     if value is None or value is ...:
@@ -68,8 +69,9 @@ def encode(value: Any, depth: int = 0) -> Value:
         if isinstance(value, Mapping):
             return {"dict": [encode(pair, depth) for pair in value.items()]}
         entries = [encode(entry, depth + 1) for entry in value]
-        kind = next((kind.__name__ for kind in (tuple, set) if isinstance(value, kind)), None)
-        return {kind: entries} if kind else entries
+        if isinstance(value, tuple):
+            return {"tuple": entries}
+        return {"set": entries} if isinstance(value, set) else entries
     if hasattr(value, "__array__") and depth < MAX_DEPTH:  # such as a pandas Series
         return _encode_array(np.asarray(value), depth)
     return {"other": clip(f"an object of type {type(value).__name__}", 80)}
@@ -95,16 +97,18 @@ def _encode_array(array: np.ndarray, depth: int) -> Value:
 
 
 def flaw(value: Value) -> str:
-    """What an encoded value holds that encoding could not keep, or nothing."""
+    """A description of the first part of an encoded value that encoding could not keep. Empty if it kept all."""
     if isinstance(value, dict):
-        return value.get("other") or flaw(list(value.values()) if "code" not in value else None)
+        if "code" in value:
+            return ""
+        return value.get("other") or flaw(list(value.values()))
     if isinstance(value, list):
         return next(filter(None, map(flaw, value)), "")
     return f"a text of over {MAX_TEXT} characters" if isinstance(value, str) and len(value) > MAX_TEXT else ""
 
 
 def decode(value: Value, code: Callable[[str], Any] = Code) -> Any:
-    """`code` makes what a function's source becomes."""
+    """The Python value for what `encode` gave. The source of a `Code` is passed to `code`, whose result is used."""
     match value:
         case list():
             return [decode(entry, code) for entry in value]
@@ -128,7 +132,7 @@ def decode(value: Value, code: Callable[[str], Any] = Code) -> Any:
 
 
 def size(value: Any) -> int:
-    """How many numbers a reader has to take in."""
+    """How many numbers a decoded value holds."""
     if isinstance(value, list | tuple | dict):
         return sum(map(size, value.values() if isinstance(value, dict) else value))
     return value.size if isinstance(value, np.ndarray) else 1

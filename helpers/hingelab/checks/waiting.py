@@ -10,7 +10,7 @@ from typing import Any
 
 
 class Waiting(NotImplementedError):
-    """Says which exercise a cell waits for. A widget takes it for a function that is not written yet."""
+    """Says which exercise a cell is waiting for. A widget treats it as a function that is not written yet."""
 
 
 class CellSkipper:

@@ -74,11 +74,14 @@ def _stop_overdue_threads() -> None:
 
 
 def inside_a_check() -> bool:
+    """Whether the caller is part of an answer that a check is running."""
     return isinstance(getattr(sys.gettrace(), "__self__", None), Watch)
 
 
 @dataclass
 class Watch:
+    """Traces an answer: counts its lines and calls, stops it after `MAX_LINES`, and notes a call to a shortcut."""
+
     namespace: dict[str, Any]
     shortcuts: list[str]
     allowed: Collection[CodeType]  # what stands in for earlier exercises
@@ -89,6 +92,7 @@ class Watch:
 
     @contextmanager
     def running(self) -> Iterator[None]:
+        """Traces the code in a `with` block, counting from zero."""
         self.lines, self.calls, self._ignoring = 0, 0, False
         previous = sys.gettrace()
         sys.settrace(self._on_call)
@@ -124,19 +128,21 @@ class Watch:
         return self._on_line
 
     def _on_ignored(self, frame: FrameType, event: str, arg: Any) -> Any:
+        """Waits for a harmless or allowed function to return. Nothing that it calls is counted."""
         self._ignoring = event != "return"
         return self._on_ignored
 
     def _may_borrow(self, module: str, name: str) -> bool:
+        """Whether a function is one of the small steps that this exercise may take from a library."""
         name = name.removesuffix("_score")  # as scikit-learn names its metrics
         return module.startswith(("hingelab.", "sklearn.")) and name in BORROWABLE and not self._is_shortcut(name)
 
     def _is_shortcut(self, name: str) -> bool:
-        """Functions are defined in private modules, so only the last part of a public name is compared."""
+        """Whether a shortcut has this name. Modules are not compared, since libraries define things in private ones."""
         return any(known.rpartition(".")[2] == name for known in self.shortcuts)
 
     def _compiled_shortcut(self, code: CodeType) -> str:
-        """A compiled function has no frame to trace, so it is looked for among the names that the code uses."""
+        """The compiled SciPy shortcut that `code` names, or "". Tracing cannot see a call to a compiled function."""
         special = sys.modules.get("scipy.special")
         for name in code.co_names if special else ():
             value = self.namespace.get(name, getattr(special, name, None))
@@ -145,6 +151,7 @@ class Watch:
         return ""
 
     def _called_shortcut(self, module: str, name: str) -> str:
+        """The dotted name of a function if it does the exercise's whole job, or else ""."""
         families = [family for family in FAMILIES if any(known.startswith(family) for known in self.shortcuts)]
         whole_job = self._is_shortcut(name) or module.startswith(("hingelab.", *ALWAYS_SHORTCUTS, *families))
         return f"{module}.{name}" if whole_job and not module.startswith("hingelab.checks") else ""

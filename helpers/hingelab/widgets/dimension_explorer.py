@@ -17,9 +17,19 @@ BINS = np.linspace(0, 2.5, 76)
 
 
 class DimensionExplorer(Explorer):
-    """Two classes of Gaussian points whose features are useful or pure noise. `contrast` is lesson 02's.
+    """Add useful and irrelevant features to two classes of points, and see what that does to kNN.
 
-    `.X` holds the points as they now are and `.y` their classes: 200 to train on, then 200 queries.
+    Parameters
+    ----------
+    contrast : callable, optional
+        Your `contrast(distances)`, from lesson 02. By default the library's runs.
+
+    Attributes
+    ----------
+    X : ndarray of shape (400, D)
+        The points as they are now: 200 to train on, then 200 queries.
+    y : ndarray of shape (400,)
+        Their classes.
     """
 
     def __init__(self, contrast: Function | None = None) -> None:

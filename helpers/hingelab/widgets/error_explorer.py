@@ -21,7 +21,24 @@ CROWD = 160  # from this many points on, smaller markers leave the boundaries vi
 
 
 class ErrorExplorer(Explorer):
-    """Splits the error rate on `teaching.decomposition`'s problem. `.measurement` holds the numbers on show."""
+    """Split a classifier's error rate into its four kinds, and see how each depends on three settings.
+
+    The problem is that of `hingelab.teaching.decomposition`, whose `SIZES`, `DEGREES` and `STEPS` list the choices.
+
+    Parameters
+    ----------
+    size : int, default 20
+        The number of training examples.
+    degree : int, default 1
+        The degree of the polynomial boundary.
+    steps : int, default 4
+        The number of training steps.
+
+    Attributes
+    ----------
+    measurement : Measurement
+        The numbers on show. Its `parts` are the four kinds of error.
+    """
 
     def __init__(self, size: int = 20, degree: int = 1, steps: int = 4) -> None:
         chosen = {"size": size, "degree": degree, "steps": steps}

@@ -18,9 +18,25 @@ HEIGHT = 270
 
 
 class FoldExplorer(Explorer):
-    """Cross-validates kNN on up to 500 training images of `data`, with lesson 02's `cross_validate` if it is given.
+    """Cross-validate kNN on up to 500 training images, and see the folds and the accuracy for each k.
 
-    `.order` holds the images' indices as they are dealt into folds, and `.accuracies` is (len(.ks), .folds).
+    Parameters
+    ----------
+    data : Dataset, optional
+        What `hingelab.datasets.load` returns. By default, the images that come with hingelab.
+    cross_validate : callable, optional
+        Your `cross_validate(distances, labels, ks, folds)`, from lesson 02. By default the library's runs.
+
+    Attributes
+    ----------
+    accuracies : ndarray of shape (len(ks), folds)
+        The validation accuracy for each k and fold.
+    ks : list of int
+        The values of k that are tried.
+    folds : int
+        The number of folds.
+    order : ndarray of shape (N,)
+        The images' indices, in the order in which they are dealt into folds.
     """
 
     order: Indices

@@ -14,9 +14,25 @@ MOST_K = 7
 
 
 class NeighbourExplorer(Explorer):
-    """A test image of `data` beside its nearest among the first 2,000 training images.
+    """Pick a test image, shift or dim it, and see its nearest neighbours among the first 2,000 training images.
 
-    The learner's functions have lesson 01's signatures.
+    Where you pass no function of your own, the library's runs.
+
+    Parameters
+    ----------
+    data : Dataset, optional
+        What `hingelab.datasets.load` returns. By default, the images that come with hingelab.
+    l1_distances, l2_distances : callable, optional
+        Your `f(A, B)`, which gives the (M, N) distances between the rows of A and those of B.
+    knn_predict : callable, optional
+        Your `knn_predict(distances, labels, k)`, which gives the (M,) predicted labels.
+
+    Attributes
+    ----------
+    query : ndarray of shape (D,)
+        The chosen image, shifted and dimmed.
+    neighbours : ndarray of shape (k,)
+        The indices of the training images on show, nearest first.
     """
 
     def __init__(

@@ -18,15 +18,32 @@ POINTS = (
 )
 REACH = 4  # of each weight's axis
 _ACROSS = np.linspace(-3, 3, 31)
-_CIRCLE = np.column_stack([np.cos(_TURN := np.linspace(0, 2 * np.pi, 49)), np.sin(_TURN)])
+_ANGLES = np.linspace(0, 2 * np.pi, 49)
+_CIRCLE = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 PRIOR, LIKELIHOOD, POSTERIOR = 0, 1, 2  # as class numbers, which give each a colour and a marker shape
 
 
 class PosteriorExplorer(Explorer):
-    """The line y = w[0] x + w[1], with noise of variance 1 and a prior of variance 1 / lam on each weight.
+    """Drag data points, and see the prior, likelihood and posterior of a straight line through them.
 
-    `ridge_map` takes (X, y, lam) and gives w. It places the MAP line and marker, while the contours stay true, so a
-    wrong answer misses their centre. Read the data from `.X` and `.y`.
+    The line is y = w[0] x + w[1]. The noise has variance 1, and the prior on each weight has variance 1 / lam.
+
+    Parameters
+    ----------
+    lam : float, default 1.0
+        The strength of the prior, from 0.01 to 100.
+    ridge_map : callable, optional
+        Your `ridge_map(X, y, lam)`, which gives w. It places the MAP line and marker. The contours are always the
+        library's, so a wrong answer misses their centre.
+
+    Attributes
+    ----------
+    X : ndarray of shape (N, 2)
+        Each point's x, and a 1.
+    y : ndarray of shape (N,)
+        Each point's y.
+    lam : float
+        The slider's value.
     """
 
     def __init__(self, lam: float = 1.0, *, ridge_map: Callable[..., Floats] | None = None) -> None:
@@ -101,7 +118,7 @@ class PosteriorExplorer(Explorer):
 
 
 def _contours(title: str, which: int, centre: Floats, precision: Floats, peaks: dict[int, Floats]) -> Plot:
-    """A Gaussian's contours, with the peaks that it owes something to."""
+    """Plots a Gaussian's contours and its peak. The posterior's plot also marks the other two peaks."""
     limits, ticks = (-REACH, REACH), (-4, -2, 0, 2, 4)
     ylabel = "intercept w₁" if which == PRIOR else ""
     plot = Plot(

@@ -23,10 +23,21 @@ Examples = tuple[ArrayLike, ArrayLike]
 
 
 class RuleExplorer(Explorer):
-    """The rule "if this window is brighter than a threshold, say this class". Read it from `.rule`.
+    """Tune the rule "if this window is brighter than a threshold, say this class", by hand or by random search.
 
-    `train` and `validation` are pairs (images, y), with y of -1 and +1; `names` are those two classes, in that order.
-    `accuracy` takes (predicted, y).
+    Parameters
+    ----------
+    train, validation : tuple of (images, y)
+        Images of shape (N, H, W) or (N, H, W, 3), and their (N,) labels, each -1 or +1.
+    names : tuple of two str, default ("-1", "+1")
+        The names of class -1 and of class +1.
+    accuracy : callable, optional
+        Your `accuracy(predicted, y)`, which gives the share that is right. By default the library's runs.
+
+    Attributes
+    ----------
+    rule : hingelab.teaching.rules.Rule
+        The rule on show.
     """
 
     rule: rules.Rule

@@ -20,9 +20,23 @@ BRUSHES = {"inspect": None, "paint white": 255, "paint black": 0}
 
 
 class TemplateExplorer(Explorer):
-    """How the scores of `data`'s test images arise from W and b. `.x` is the image on show, with any paint.
+    """See how an image times a class's template adds up to its score, pixel by pixel, and paint on the image.
 
-    `linear_scores` takes (X, W, b) and gives the (N, C) scores.
+    Parameters
+    ----------
+    data : Dataset
+        What `hingelab.datasets.load` returns. Its first test images are on offer.
+    W : array of shape (C, D)
+        The weights: one template for each class.
+    b : array of shape (C,)
+        The biases.
+    linear_scores : callable, optional
+        Your `linear_scores(X, W, b)`, which gives the (N, C) scores. By default the library's runs.
+
+    Attributes
+    ----------
+    x : ndarray of shape (D,)
+        The image on show, with any paint.
     """
 
     def __init__(

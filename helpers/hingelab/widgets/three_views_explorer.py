@@ -18,9 +18,21 @@ _SAMPLES = [(across, up) for across in (-1, 0, 1) for up in (-1, 0, 1) if across
 
 
 class ThreeViewsExplorer(Explorer):
-    """Change W in any view, and the other two follow. Read the result from `.W`, `.b` and the image `.x`.
+    """See one W as numbers, as templates and as arrows. Change it in any view, and the other two follow.
 
-    `linear_scores` takes (X, W, b) and gives the (N, C) scores.
+    Parameters
+    ----------
+    linear_scores : callable, optional
+        Your `linear_scores(X, W, b)`, which gives the (N, C) scores. By default the library's runs.
+
+    Attributes
+    ----------
+    W : ndarray of shape (3, 2)
+        The weights.
+    b : ndarray of shape (3,)
+        The biases.
+    x : ndarray of shape (2,)
+        The image, which has two pixels.
     """
 
     def __init__(self, linear_scores: Callable[..., Floats] | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Recognises a known mistake by its behaviour: the learner's results are the mistake's, case after case."""
+"""Recognises a known mistake: the learner's function gives the same results as that mistake, case after case."""
 
 from hingelab.checks import compare
 from hingelab.checks.records import Exercise, Mistake
@@ -32,10 +32,12 @@ def _numbers_differ(trial: Trial, known: Trial) -> bool:
 
 
 def _has_numbers(trial: Trial) -> bool:
+    """Whether the call returned data without NaN or infinity."""
     return not trial.outcome.error and compare.finite(trial.got)
 
 
 def _behave_alike(trial: Trial, known: Trial) -> bool:
+    """Whether the answer and a known mistake both raised an error on a case, or both gave the same result."""
     if trial.outcome.error or known.outcome.error:
         return bool(trial.outcome.error and known.outcome.error)
     if known.outcome.changed and known.outcome.changed != trial.outcome.changed:

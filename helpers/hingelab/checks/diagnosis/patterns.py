@@ -21,7 +21,7 @@ class Pattern:
 
 
 def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pattern | None:
-    """`results` holds each trial with the value it got and the value expected."""
+    """The first pattern that fits, or None. `results` holds each trial with the value it got and the value expected."""
     arrays = [(trial, coerce.as_array(value), coerce.as_array(wanted)) for trial, value, wanted in results]
     rows = [
         (_named_sizes(trial), got, expected)
@@ -64,8 +64,8 @@ def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pat
     got = np.concatenate([got.ravel() for _, got, _ in rows])
     expected = np.concatenate([expected.ravel() for _, _, expected in rows])
     off = ~compare.close(got, expected, 100 * tolerance)
-    large = off.any() and expected[off].min() > 40
-    if large and (~off).sum() >= 3 and got[off].min() > 1 and (got[off] < expected[off] / 2).all():
+    wrong_only_when_large = off.any() and expected[off].min() > 40 and (~off).sum() >= 3
+    if wrong_only_when_large and got[off].min() > 1 and (got[off] < expected[off] / 2).all():
         advice = "Something caps it. Do you clip, or add a small constant before a log or a division?"
         return Pattern("capped", "is right while the answer is small, but too small once it is large", advice)
     largest = np.abs(expected).argmax()
@@ -82,11 +82,12 @@ def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pat
 
 
 def _truncated(got: np.ndarray, expected: np.ndarray) -> bool:
-    """An expected 2 may have been computed as 1.9999999, and so be cut to 1."""
+    """Whether `got` is `expected` without its fractions. An expected 2 may have been 1.9999999, and so be cut to 1."""
     return bool(((got == np.trunc(expected)) | (got == np.trunc(expected * (1 - 1e-9)))).all())
 
 
 def _named_sizes(trial: Trial) -> dict[str, int]:
+    """The lengths of the inputs' axes under the course's names, such as {"N": 4, "C": 3}."""
     sizes: dict[str, int] = {}
     for name, value in trial.inputs.items():
         if isinstance(value, np.ndarray) and value.ndim:

@@ -77,7 +77,7 @@ def describe(trial: Trial, trials: list[Trial]) -> Symptom:
 
 
 def example(trial: Trial) -> str:
-    """The input, and what should and did come of it."""
+    """A case as aligned lines of text: its inputs, then the expected and actual result or the error."""
     rows = [(f"{name} =", values.show(value)) for name, value in trial.inputs.items()]
     if trial.outcome.error:
         rows += [("your line", trial.outcome.line), ("result", trial.outcome.error)]
@@ -102,13 +102,13 @@ def _describe_error(trial: Trial) -> Symptom:
         return Symptom(
             "wrong parameters", f"Your function could not be called as `{signature}`.", "Keep the given parameters."
         )
-    advice = next(
-        (advice for pattern, advice in ERRORS.items() if re.search(pattern, f"{error}\n{trial.outcome.line}")), ""
-    )
+    error_and_line = f"{error}\n{trial.outcome.line}"
+    advice = next((advice for pattern, advice in ERRORS.items() if re.search(pattern, error_and_line)), "")
     return Symptom("exception", "Your function raised an exception.", advice)
 
 
 def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
+    """Describes the first wrong entry of a result that should be a tuple or a list."""
     names, entries = trial.exercise.returns, coerce.parts(trial.got, trial.expected)
     if entries is None:
         wanted = f"{len(names)} things, `({', '.join(names)})`" if names else f"a list of length {len(trial.expected)}"
@@ -123,7 +123,7 @@ def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
 
 
 def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Symptom:
-    """Follows dicts and uneven lists down to the first array that differs. `path` is the way there, as code."""
+    """Describes the first array that differs inside dicts and uneven lists. `path` is the code that reaches it."""
     value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
     if coerce.as_array(wanted) is not None:
         return _wrong_array(subject, trial, results)
@@ -146,7 +146,7 @@ def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Sym
 
 
 def _entries(results: Results, key: Any) -> Results:
-    """One entry of each result that has it."""
+    """The entry `key` of each result that has one, beside the expected entry."""
 
     def has(value: Any, wanted: Any) -> bool:
         if isinstance(wanted, dict):
@@ -162,6 +162,7 @@ def _keys(keys: Collection[Any]) -> str:
 
 
 def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
+    """Describes a wrong number or array: its type, its shape, a pattern over all cases, or the rows that differ."""
     value, wanted = next((value, wanted) for other, value, wanted in results if other is trial)
     got, expected, tolerance = coerce.as_array(value), coerce.as_array(wanted), trial.exercise.tolerance
     if got is None or expected is None or got.dtype.kind != expected.dtype.kind:
@@ -180,10 +181,11 @@ def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
         )
     if pattern := patterns.find_pattern(results, tolerance):
         return Symptom(pattern.kind, f"{subject} {pattern.seen}.", pattern.advice)
-    tally = f"It is right on {sum(other.right_value for other in (row[0] for row in results))} of {len(results)} cases."
+    tally = f"It is right on {sum(other.right_value for other, _, _ in results)} of {len(results)} cases."
     if got.ndim == 0:
         return Symptom("wrong value", f"{subject} is not the expected one. {tally}")
-    rows = np.flatnonzero(~compare.close(got, expected, tolerance).reshape(len(got), -1).all(axis=1))
+    row_is_right = compare.close(got, expected, tolerance).reshape(len(got), -1).all(axis=1)
+    rows = np.flatnonzero(~row_is_right)
     one, many = ("row", "rows") if got.ndim > 1 else ("entry", "entries")
     where = f"{one if len(rows) == 1 else many} {', '.join(map(str, rows[:8]))}{', …' if len(rows) > 8 else ''}"
     return Symptom("wrong value", f"{subject} has the right shape, but differs in {where} below. {tally}")

@@ -16,6 +16,7 @@ THEMED = ("ink", "muted", "faint", "paper", "accent", "good", "bad")
 
 
 def paint(colour: Colour) -> str:
+    """A colour as CSS."""
     if isinstance(colour, str):
         return f"var(--hl-{colour})" if colour in THEMED else colour
     return f"var(--hl-{colour}, {style.colour(colour)})"

@@ -26,7 +26,10 @@ def _static(*names: str) -> str:
 
 
 class Explorer(anywidget.AnyWidget):
-    """Keep the state in plain attributes and write `draw`, which runs again after every input."""
+    """The base class of every widget.
+
+    A subclass keeps its state in plain attributes and defines `draw`, which runs again after every input.
+    """
 
     _esm = _static("patch.js", "link.js", "input.js", "view.js")
     _css = _static("plot.css", "page.css")
@@ -52,7 +55,7 @@ class Explorer(anywidget.AnyWidget):
         raise NotImplementedError
 
     def tick(self) -> None:
-        """One short step of a run. Set `self.running = False` to end the run."""
+        """Takes one short step of an animation. Set `self.running = False` to end it."""
         self.running = False
 
     def before_gesture(self, name: str) -> None:
@@ -63,18 +66,18 @@ class Explorer(anywidget.AnyWidget):
         return partial(setattr, self, attribute)
 
     def keep(self, name: str, key: object, make: Callable[[], Any]) -> Any:
-        """The last result of `make`, made again only when `key` has changed."""
+        """Caches `make()` under `name`, and calls it again only when `key` has changed."""
         if name not in self._kept or self._kept[name][0] != key:
             self._kept[name] = key, make()
         return self._kept[name][1]
 
     def learner(self, name: str, theirs: Callable[..., Any] | None, library: Callable[..., Any]) -> LearnerFunction:
-        """The learner's function, made safe to call. The widget says whose function runs, and what went wrong."""
+        """Wraps the learner's function so that it is safe to call, with `library` as the fallback."""
         self._functions.append(function := LearnerFunction(name, theirs, library))
         return function
 
     def function_notes(self) -> Node | None:
-        """Whose functions run, and what went wrong. This goes at the bottom unless `draw` places it."""
+        """Notes on whose functions run and what went wrong. They go at the bottom unless `draw` places them."""
         self._notes_placed = True
         for function in self._functions:
             function.reported = True
@@ -114,6 +117,7 @@ class Explorer(anywidget.AnyWidget):
         return element("div", body, notes, class_="hl-column", role="group", aria_label=type(self).__name__)
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
+        """Applies the input that the page sent, and answers with the changes to the drawing."""
         with self._lock:
             failure = ""
             if request["version"] < 0:  # a new page holds nothing
@@ -143,6 +147,7 @@ class Explorer(anywidget.AnyWidget):
         handler(event["value"])
 
     def _publish(self, page: Node, whole: bool = False, **extra: str) -> None:
+        """Sends the page what has changed since the last drawing, or the `whole` drawing."""
         changes = patch(None if whole else self._drawing, page)
         whole = whole or self._drawing is None
         self._drawing = page

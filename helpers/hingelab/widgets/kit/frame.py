@@ -33,9 +33,12 @@ class Frame(Node):
         xlog: bool = False,
         axes: bool = True,
     ) -> None:
-        left, top = (36 + 14 * bool(ylabel) if axes else 2), (22 if title else 8 if axes else 2)
+        left = above = beside = below = 2  # the margins around the data area
+        if axes:
+            left, above, beside, below = (50 if ylabel else 36), 8, 10, (35 if xlabel else 20)
+        top = 22 if title else above
         right, bottom = left + size[0], top + size[1]
-        width, height = right + (10 if axes else 2), bottom + (20 + 15 * bool(xlabel) if axes else 2)
+        width, height = right + beside, bottom + below
         self.x = Axis(float(x[0]), float(x[1]), left, right, xlog)
         self.y = Axis(float(y[0]), float(y[1]), bottom, top)
         self.area: dict[str, Any] = {"x": left, "y": top, "width": size[0], "height": size[1]}
@@ -129,7 +132,8 @@ class Frame(Node):
 
     def box(self, x: Range, y: Range) -> dict[str, Any]:
         """A rectangle's SVG attributes."""
-        (left, right), (top, bottom) = sorted(self.x(x).round(2).tolist()), sorted(self.y(y).round(2).tolist())
+        left, right = sorted(self.x(x).round(2).tolist())
+        top, bottom = sorted(self.y(y).round(2).tolist())
         return {"x": left, "y": top, "width": round(right - left, 2), "height": round(bottom - top, 2)}
 
 
@@ -139,6 +143,7 @@ def _place(across: Axis, up: Axis, x: float, y: float) -> str:
 
 
 def _drag_attributes(name: str, x: float, y: float, along: str, step: float) -> dict[str, Any]:
+    """The attributes that let the page drag an element, or move it with the arrow keys."""
     return {
         "class": f"hl-handle hl-{along}",
         "tabindex": 0,
@@ -155,6 +160,8 @@ def _drag_attributes(name: str, x: float, y: float, along: str, step: float) -> 
 
 @lru_cache(maxsize=8)
 def _point_maker(across: Axis, up: Axis, name: str, radius: float, step: float) -> Callable[..., dict[str, Any]]:
+    """A cached function that gives the SVG attributes of one movable point."""
+
     @lru_cache(maxsize=2048)  # in a drag, at most one of hundreds of points is new
     def point(index: int, x: float, y: float, label: int) -> dict[str, Any]:
         # Placed by its path: hundreds of transforms would slow every frame that the browser paints.

@@ -63,5 +63,5 @@ def point_on_zero_line(w: Floats, b: float, along: float) -> Floats:
 
 
 def _widened(low: float, high: float) -> tuple[float, float]:
-    """Wider than the plot, so that the box's own edges are not seen."""
+    """An axis's range with a tenth added at each end, so that a region's outer edges lie out of sight."""
     return low - 0.1 * (high - low), high + 0.1 * (high - low)

@@ -1,4 +1,4 @@
-"""What a widget needs to know of the cell that made it: whether anyone is watching, and when it runs again."""
+"""Asks the kernel about the running cell: whether a browser is attached, and when the cell runs again."""
 
 from collections import defaultdict
 from typing import Any
@@ -10,9 +10,9 @@ _made_by: defaultdict[str, list[Any]] = defaultdict(list)
 
 
 def silent_comm() -> comm.DummyComm | None:
-    """A comm that leads nowhere if the notebook runs with no page, as under nbgrader or nbconvert; otherwise None.
+    """A dummy connection if the notebook runs without a browser, as under nbgrader or nbconvert. Otherwise None.
 
-    Those tools save the state of every real comm, and an export with saved state fetches scripts from the network.
+    Those tools save the state of every real connection, and an export with saved state loads scripts from the network.
     """
     unattended = _request().get("content", {}).get("allow_stdin") is False
     return comm.DummyComm(primary=False) if unattended else None

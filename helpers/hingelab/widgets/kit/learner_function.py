@@ -1,4 +1,4 @@
-"""Runs a learner's function inside a widget, which must outlive whatever that function does."""
+"""Runs a learner's function inside a widget, and keeps the widget working whatever that function does."""
 
 import inspect
 from collections.abc import Callable
@@ -13,7 +13,7 @@ SECONDS = 3.0  # for one call
 
 
 class LearnerFunction:
-    """Calls the learner's function if there is one. The library's stands in whenever that gives nothing to draw."""
+    """Calls the learner's function, and returns the library's result if theirs is missing, fails or cannot be drawn."""
 
     def __init__(self, name: str, theirs: Callable[..., Any] | None, library: Callable[..., Any]) -> None:
         if theirs is not None and not callable(theirs):

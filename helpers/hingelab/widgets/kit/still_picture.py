@@ -64,7 +64,7 @@ def _block(node: Node | str, room: float) -> Block:
 
 
 def _row(node: Node, room: float, gap: float) -> Block:
-    """Each child gets the room that those before it left, unless that is too little to be of use."""
+    """Lays children side by side. Each gets the room that is left, or a new line if too little is."""
     blocks: list[Block] = []
     for child in node.children:
         left = room - sum(block.width + gap for block in blocks)
@@ -73,6 +73,7 @@ def _row(node: Node, room: float, gap: float) -> Block:
 
 
 def _setting(control: Node) -> str:
+    """A control's value as text."""
     value, kind = control.attrs["data-value"], control.attrs["data-input"]
     if kind == "scrub":
         return f"{value:z.{control.attrs['data-digits']}f}"
@@ -87,7 +88,7 @@ def _text(text: str, room: float) -> Block:
 
 
 def _flow(blocks: list[Block], room: float, gap: float) -> Block:
-    """Left to right, starting a new line when `room` runs out."""
+    """Lays blocks from left to right, starting a new line when `room` runs out."""
     svg, x, y, width, height = "", 0.0, 0.0, 0.0, 0.0
     for block in (block for block in blocks if block.svg):
         if x and x + block.width > room:

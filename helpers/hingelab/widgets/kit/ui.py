@@ -15,7 +15,7 @@ def figure(value: float, digits: int = 2) -> str:
 
 
 def positive_figure(value: float) -> str:
-    """A number that cannot truly reach 0, such as a softmax loss, as text that never says 0."""
+    """A number as text that never rounds to 0, for one that cannot reach 0, such as a softmax loss."""
     if not 0 <= value < 0.001:
         return figure(value, 3)
     return f"{value:.1e}" if value >= 1e-15 else "<1e-15"

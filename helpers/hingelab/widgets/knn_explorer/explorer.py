@@ -21,9 +21,35 @@ SLIDERS = ("k", "Classes", "Points")
 
 
 class KnnExplorer(Explorer):
-    """Drag a query and the training points. Read them back from `.query`, `.X` and `.y`.
+    """Drag a query and the training points in the plane, and see how the k nearest neighbours vote.
 
-    The learner's functions, which have lesson 01's signatures, measure and classify the query.
+    Your functions measure and classify the query. The library's shade the regions, and replace any that you leave out.
+
+    Parameters
+    ----------
+    k : int, default 1
+        The number of neighbours: at most 25, and at most `points`.
+    metric : {"l2", "l1"}, default "l2"
+        The distance.
+    weighted : bool, default False
+        Whether a vote counts 1 / distance, and not 1.
+    classes : int, default 3
+        The number of classes, from 2 to 5.
+    points : int, default 30
+        The number of training points, from 10 to 300.
+    l1_distances, l2_distances : callable, optional
+        Your `f(A, B)`, which gives the (M, N) distances between the rows of A and those of B.
+    knn_predict, weighted_vote : callable, optional
+        Your `f(distances, labels, k)`, which gives the (M,) predicted labels.
+
+    Attributes
+    ----------
+    X : ndarray of shape (N, 2)
+        The training points.
+    y : ndarray of shape (N,)
+        Their classes.
+    query : ndarray of shape (2,)
+        The point that is being classified.
     """
 
     X: Floats
@@ -68,12 +94,13 @@ class KnnExplorer(Explorer):
         near = distances[0, found]
         totals = local.tally(self.y[found][None], vote_weights(near, self.weighted), self.classes)[0]
         tied = (totals == totals.max()).sum() > 1
+        remark = "(a tie: the smaller label)" if tied else ""
         side = ui.column(
             ui.slider("k", self.k, 1, min(MOST_K, self.points), self.setter("k"), step=1),
             ui.choice("Metric", self.metric, METRICS, self.setter("metric")),
             ui.choice("Weights", self.weighted, WEIGHTINGS, self.setter("weighted")),
             self._tally(totals),
-            ui.readout("Prediction", f"class {predicted}", remark="(a tie: the smaller label)" * bool(tied), main=True),
+            ui.readout("Prediction", f"class {predicted}", remark=remark, main=True),
             ui.readout("Distance to neighbour k", near[-1], 2),
             width=220,
         )

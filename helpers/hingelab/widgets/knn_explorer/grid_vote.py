@@ -28,7 +28,11 @@ class VoteRule:
 
 
 class GridVote:
-    """The first k - 1 votes of the points that stay still, and their k-th, which the moving point may take over."""
+    """Counts the votes at every grid point while one training point moves.
+
+    The first k - 1 neighbours among the other points always vote, so they are counted once. The last vote goes to
+    their k-th or to the moving point, whichever is nearer.
+    """
 
     def __init__(self, grid: Floats, X: Floats, y: Indices, moving: int, rule: VoteRule) -> None:
         self.grid, self.moving, self.rule, self.label = grid, moving, rule, y[moving]
@@ -52,9 +56,10 @@ class GridVote:
 
 
 def region_scores(totals: Floats, blank_ties: bool) -> Floats:
-    """For a square grid's totals, a score for each class and a last one for "tied", whose largest marks the region.
+    """Turns a square grid's vote totals into scores for `Plot.regions`: one for each class, and a last for "tied".
 
-    Each is 1 or 0, blurred by one cell so that a slanting boundary is drawn straight and not as stairs.
+    The winner gets 1 and the others 0. The scores are then blurred by one cell, so that a slanting boundary is drawn
+    straight and not as stairs.
     """
     by_class = np.ascontiguousarray(totals.T)
     leading = by_class == by_class.max(axis=0)

@@ -18,9 +18,19 @@ _DASHES = ("6 3", None, "2 3")
 
 
 class OneVsAllExplorer(Explorer):
-    """Both classifiers, trained to their minimum on classes `spacing` standard deviations apart.
+    """Compare the best one-vs-all classifier with the best softmax classifier, on three classes in a row.
 
-    `one_vs_all_loss` takes (scores, y) and gives the mean loss.
+    Parameters
+    ----------
+    spacing : float, default 2.0
+        The distance between neighbouring classes in standard deviations, from 0.5 to 4.
+    one_vs_all_loss : callable, optional
+        Your `one_vs_all_loss(scores, y)`, which gives the mean loss. By default the library's runs.
+
+    Attributes
+    ----------
+    spacing : float
+        The distance as it is now.
     """
 
     def __init__(self, spacing: float = 2.0, *, one_vs_all_loss: Callable[..., float] | None = None) -> None:

@@ -23,7 +23,7 @@ def examples(spacing: float) -> tuple[Floats, Indices]:
 
 
 def probabilities(scores: Floats, loss: str) -> Floats:
-    """What the classifier believes of each class: (N, 3). Only softmax makes a row add up to 1."""
+    """The probability that the classifier gives each class: (N, 3). Only softmax makes a row add up to 1."""
     return losses.softmax(scores) if loss == "softmax" else losses.sigmoid(scores)
 
 
@@ -44,7 +44,7 @@ class Fit:
 
 @lru_cache(maxsize=256)
 def fit(spacing: float, loss: str) -> Fit:
-    """The exact minimum of "softmax" or "one_vs_all". Newton's method, as gradient descent could not follow a drag."""
+    """The classifier that minimises "softmax" or "one_vs_all". Newton's method finds it fast enough for a drag."""
     x, y = examples(spacing)
     X, targets = np.column_stack([x, np.ones_like(x)]), gradients.indicators(y, 3)
     weights = np.zeros((3, 2))

@@ -30,10 +30,25 @@ GUIDES = {
 
 
 class ScoreExplorer(Explorer):
-    """Scores as bars to drag. Read them back from `.scores`.
+    """Drag class scores as bars, and see how each loss is worked out from them.
 
-    `view` is "svm", "variants", "softmax", "temperature" or "both". `scores` is (N, C) or one row, `y` holds the true
-    classes and `classes` their names. Each loss function takes (scores, y) and gives the mean loss.
+    Parameters
+    ----------
+    view : {"both", "svm", "variants", "softmax", "temperature"}, default "both"
+        What to show. "both" has the SVM and softmax losses, and "variants" has three other forms of the SVM loss.
+    scores : array of shape (N, C) or (C,), optional
+        Up to 10 rows of 2 to 10 scores. By default, the example with a cat, a car and a frog.
+    y : array of shape (N,) or int, optional
+        The true class of each row. It is required with `scores`.
+    classes : sequence of str, optional
+        A name for each class.
+    svm_loss, softmax_loss, squared_svm_loss : callable, optional
+        Your `f(scores, y)`, which gives the mean loss shown below the bars. By default the library's runs.
+
+    Attributes
+    ----------
+    scores : ndarray of shape (N, C)
+        The scores as they are now.
     """
 
     def __init__(
@@ -74,18 +89,21 @@ class ScoreExplorer(Explorer):
         self._limits = _limits(self.scores)
 
     def draw(self) -> Node:
-        tempered = self.view == "temperature"
+        with_slider = self.view == "temperature"
         if self.dragging in (None, "Temperature"):
-            lines = [smooth_max(row, self.temperature) for row in self.scores] if tempered else []
+            lines = [smooth_max(row, self.temperature) for row in self.scores] if with_slider else []
             self._limits = _limits(np.append(self.scores, np.array(lines)))
         cards = [
             Card(i, title, row, int(true), self.classes, self.view, self.temperature, partial(self._set_score, i))
             for i, (title, row, true) in enumerate(zip(self._titles, self.scores, self.y, strict=True))
         ]
+        arrange = ui.row if len(self.classes) <= 3 else ui.column
         return ui.column(
-            ui.ladder("Temperature", self.temperature, TEMPERATURES, self.setter("temperature")) if tempered else None,
-            (ui.row if len(self.classes) <= 3 else ui.column)(*(card.draw(self._limits) for card in cards)),
-            ui.row(self._temperature_chart(), ui.column(self._means(), width=180)) if tempered else self._means(),
+            ui.ladder("Temperature", self.temperature, TEMPERATURES, self.setter("temperature"))
+            if with_slider
+            else None,
+            arrange(*(card.draw(self._limits) for card in cards)),
+            ui.row(self._temperature_chart(), ui.column(self._means(), width=180)) if with_slider else self._means(),
             ui.toolbar(
                 ui.button("Add 1 to all", lambda: self._set_scores(self.scores + 1)),
                 ui.button("Double", lambda: self._set_scores(self.scores * 2)),
@@ -97,7 +115,9 @@ class ScoreExplorer(Explorer):
         )
 
     def _means(self) -> Node:
-        names = ["SVM loss"] * (self.view in HINGE_VIEWS) + ["Softmax loss"] * (self.view in SOFTMAX_VIEWS)
+        names = ["SVM loss"] if self.view in HINGE_VIEWS else []
+        if self.view in SOFTMAX_VIEWS:
+            names.append("Softmax loss")
         others = variants(self.scores, self.y) if self.view == "variants" else {}
         values: dict[str, float | str] = {}
         for name in [*names, *others]:
@@ -113,7 +133,7 @@ class ScoreExplorer(Explorer):
         return ui.row(*(ui.readout(name, value, remark=remark, main=name in names) for name, value in values.items()))
 
     def _temperature_chart(self) -> Node:
-        """Both axes are logarithmic, or the examples' curves would lie on top of one another."""
+        """Plots the smooth max minus the max against temperature. Logarithmic axes keep the curves apart."""
         every = np.geomspace(TEMPERATURES[0] / 1.2, TEMPERATURES[-1] * 1.2, 60)
         heights = (np.log10(_LEAST_GAP) - 0.25, 1.6)
         ticks = {-3.0: "≈ 0", -2.0: "0.01", -1.0: "0.1", 0.0: "1", 1.0: "10"}

@@ -20,9 +20,30 @@ LADDERS: dict[str, tuple[str, tuple[float, ...]]] = {
 
 
 class TrainingExplorer(Explorer):
-    """Runs `linear.steps` on a data set, or on the one that `datasets.load` gives for a name or a folder.
+    """Start, stop and step the training of a linear classifier, and watch its loss, accuracy and templates.
 
-    `momentum_step` is the learner's update, which then moves W and b. `.model` is the classifier so far.
+    Parameters
+    ----------
+    data : Dataset or str, optional
+        A data set, or a name or folder for `hingelab.datasets.load`. By default, the images that come with hingelab.
+    loss : {"softmax", "svm", "squared_svm", "one_vs_all"}, default "softmax"
+        The loss to minimise.
+    learning_rate : float, default 0.001
+        The step size at the start. It falls to 0 during a run.
+    batch_size : int, default 128
+        The number of images in each step.
+    lam : float, default 0.01
+        The strength of the penalty on W.
+    momentum : float, default 0.9
+        The share of the velocity that each step keeps.
+    momentum_step : callable, optional
+        Your `momentum_step(w, velocity, gradient, learning_rate, momentum)`, which gives the new w and velocity.
+        It then moves W and b. By default the library's runs.
+
+    Attributes
+    ----------
+    model : hingelab.linear.Model or None
+        The classifier so far, or None before the first step.
     """
 
     def __init__(
@@ -78,7 +99,8 @@ class TrainingExplorer(Explorer):
 
     def _update(self, *arguments: Any) -> tuple[Floats, Floats]:
         # After a fault the library finishes the run, or the next call that works would wipe the message.
-        return (optimise.momentum_step if self._step.problem else self._step)(*arguments)
+        step = optimise.momentum_step if self._step.problem else self._step
+        return step(*arguments)
 
     def _start_or_stop(self) -> None:
         if self.run.finished:

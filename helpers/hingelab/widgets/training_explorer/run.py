@@ -45,7 +45,7 @@ class Split:
 
     @property
     def epochs(self) -> int:
-        """A small folder needs more passes for its run to be worth watching."""
+        """The number of passes in a run. A small data set gets more, so that there is something to watch."""
         return min(100, math.ceil(5 * MOST_TRAINING / len(self.y)))
 
 

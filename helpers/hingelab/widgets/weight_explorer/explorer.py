@@ -31,18 +31,46 @@ STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
 def _loss_text(value: float, loss: str = "svm") -> str:
-    """Only a hinge loss can reach 0. A large loss gives up decimals, or its readout would push the matrix down."""
+    """A loss as text. A large one has fewer decimals, so that its readout does not push the matrix down.
+
+    Only a hinge loss can reach 0, so no other is rounded to 0.
+    """
     if value >= 10:
         return ui.figure(value, 2 if value < 100 else 0) if value < 1e4 else f"{value:.0e}"
     return ui.figure(value, 3) if "svm" in loss else ui.positive_figure(value)
 
 
 class WeightExplorer(Explorer):
-    """A linear classifier in the plane, to move by hand. Read the result from `.W`, `.b`, `.X`, `.y` and `.code`.
+    """Drag the weights of a linear classifier in the plane, and see its regions and losses change.
 
-    `data` is a name in `hingelab.toy.NAMES` or a pair (X, y). `face` chooses how much is on show: "accuracy", "svm",
-    "losses" (SVM and softmax) or "full" (every loss, the penalty and gradient descent). `goal` is "separate",
-    "zero_svm", "lower_softmax" or "shrink". `svm_loss` and `softmax_loss` take (scores, y) and give the mean loss.
+    Parameters
+    ----------
+    data : str or tuple of (X, y), default "separable"
+        "separable", "overlapping", "quadrants", "ring" or "modes". Or your own X of shape (N, 2) and y of shape (N,),
+        with up to 2,000 points in 2 to 10 classes.
+    loss : {"svm", "squared_svm", "softmax", "one_vs_all"}, default "svm"
+        The loss that Step and Run minimise.
+    W : array of shape (C, 2), optional
+        The weights to start from.
+    b : array of shape (C,), optional
+        The biases to start from.
+    svm_loss, softmax_loss : callable, optional
+        Your `f(scores, y)`, which gives the mean loss. By default the library's runs.
+    goal : {"separate", "zero_svm", "lower_softmax", "shrink"}, optional
+        A challenge to show. `face` must include the loss that it is about.
+    face : {"full", "losses", "svm", "accuracy"}, default "full"
+        How much to show. "losses" has the SVM and softmax losses. "full" has every loss, and gradient descent.
+    lam : float, default 0.0
+        The strength of the penalty on W. It needs `face="full"`.
+
+    Attributes
+    ----------
+    W, b : ndarray
+        The weights and biases as they are now.
+    X, y : ndarray
+        The points as they are now, and their classes.
+    code : str
+        Python code that makes this W and b, to paste into an answer.
     """
 
     def __init__(

@@ -47,7 +47,7 @@ class State:
 
     @cached_property
     def gradient(self) -> Floats:
-        """Of the chosen loss with its penalty, laid out like `weights`."""
+        """The gradient of the chosen loss with its penalty, laid out like `weights`."""
         return np.column_stack(linear.gradient(self.X, self.y, self.W, self.b, self.loss, self.lam, self.delta))
 
     @property
