@@ -79,3 +79,11 @@ def test_the_librarys_function_is_not_called_theirs():
     assert LearnerFunction("loss", losses.svm_loss, losses.svm_loss).status == ""
     assert LearnerFunction("loss", losses.squared_svm_loss, losses.svm_loss).status == ""
     assert LearnerFunction("loss", lambda scores, y: 0, losses.svm_loss).status == "Running your loss."
+
+
+def test_the_line_is_found_in_a_helper_from_another_cell():
+    cell = {}
+    exec("def total(x): return broken(x)", globals(), cell)
+    function = LearnerFunction("total", cell["total"], np.sum)
+    function(np.ones(2))
+    assert "return x[0] + x[7]" in function.status
