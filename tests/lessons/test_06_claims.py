@@ -9,7 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from hingelab import datasets, linear, losses
 from hingelab.teaching import gradients
 from hingelab.widgets import WeightExplorer
-from hingelab.widgets.one_vs_all_explorer.row import fit
+from hingelab.widgets.one_vs_all_explorer.three_classes import fit
 
 
 def test_worked_examples():
