@@ -70,6 +70,7 @@ FORBIDDEN = [
     "os.listdir(folder)",
     "open(file, 'a')",
     "open(folder + '/new', 'w')",
+    "os.mkdir(folder + '/new')",
     "os.truncate(file, 0)",
     "os.open(file, os.O_RDONLY | os.O_TRUNC)",
     "os.remove(file)",
@@ -119,6 +120,10 @@ def test_libraries_work_inside():
         assert run(sandbox, code) == 0.5
 
 
+def test_numpys_threads_can_be_counted_inside(confined):
+    assert run(confined, "from hingelab import parallel\nresult = parallel.cores()") == 1
+
+
 def test_the_environment_is_not_passed_on(monkeypatch):
     monkeypatch.setenv("CANARY", "canary")
     with Sandbox(Kernel()) as sandbox:
@@ -162,6 +167,8 @@ with open('/proc/self/mem', 'rb') as memory:
         ("open('big', 'wb').write(bytes(10**7)); result = 1", "too large"),
         ("for i in range(10**6): open(str(i), 'wb').write(bytes(10**5))", "too much to disk"),
         ("result = [list(range(20000))] * 50", "far too large"),
+        ("while True: os.mkdir('a'); os.chdir('a')", "too much to disk"),
+        ("os.mkdir('closed', 0o300)", "PermissionError"),
         ("os.abort()", "ended the Python process"),
     ],
 )

@@ -131,6 +131,11 @@ AS_RUN = {
     "named in a string": ["k = 3", "globals()['k'] = 4", "f = eval('k')", CHECK],
     "defined in a string": ["exec('def f(): return 6')", CHECK],
     "experiment further down": ["def f(): return 1", CHECK, "def f(): return 2"],
+    "in a new folder": [
+        "import os\nos.makedirs('a/b')\nopen('a/b/k', 'w').write('7')",
+        "f = int(open('a/b/k').read())",
+        CHECK,
+    ],
     "written to a file": ["open('k.txt', 'w').write('7')", "f = int(open('k.txt').read())", CHECK],
 }
 
@@ -205,6 +210,7 @@ REPAIRED = {
     "setup deleted": (["def f(): return np.sign(4)", CHECK], "own np"),
     "helper below": (["def f(): return h()", CHECK, "k = 1", "def h(): return k"], "h from further down"),
     "constant below": (["f = k", CHECK, "j = 1\nk = j"], "k from further down"),
+    "helper below, in Markdown": ([Cell(1, "markdown", "def f():\n    return k"), CHECK, "k = 1"], "k from further"),
     "error above": (["1 / 0\nf = 1", CHECK], "the rest of it was run"),
     "Markdown": ([Cell(1, "markdown", "def f():\n    return 1"), CHECK], "not a code cell"),
     "fenced": ([Cell(1, "markdown", "```python\nf = 1\n```", grade_id="f"), CHECK], "not a code cell"),
@@ -229,6 +235,29 @@ def test_accidents_are_repaired_and_listed(scored, sources, repair):
 )
 def test_an_answer_that_is_wrong_at_its_check_gains_nothing(scored, sources):
     assert scored(sources).points("f_check") == 0
+
+
+@pytest.mark.parametrize(
+    ("sources", "release"),
+    [
+        (["def f(): return step()", CHECK, "def step(): return 1", "step = 5"], ["step = 5"]),
+        (["def f(): return math.floor(1.5)", CHECK, "import math"], ["import math"]),
+    ],
+)
+def test_what_is_further_down_is_taken_before_the_lesson_goes_on(scored, sources, release):
+    assert scored(sources, release=release).points("f_check") == 1
+
+
+@pytest.mark.parametrize(
+    "source", ["%%timeit\ndef f(): return 1", "%%writefile f.py\ndef f(): return 1", "if 0:\n    def f(): return 1"]
+)
+def test_code_that_never_defines_the_answer_needs_review(scored, source):
+    assert scored([source, CHECK]).points("f_check") is None
+
+
+def test_code_below_a_leftover_raise_is_shown_and_earns_nothing(scored):
+    result = scored([f"{STUB}\n    return 1", CHECK])
+    assert (result.points("f_check"), result.answers) == (0, {"f": f"{STUB}\n    return 1"})
 
 
 def test_a_second_guess_at_a_question_is_for_a_person_to_decide(scored):
@@ -290,6 +319,8 @@ def test_a_notebook_that_uses_up_all_its_time_needs_review(scored):
         "random.Random().random()",
         "random.seed() or random.random()",
         "np.random.seed(int(time.time())) or np.random.rand()",
+        "np.random.seed(time.time_ns() % 2**32) or np.random.rand()",
+        "__import__('uuid').uuid4().int % 10**9",
         "hash('a')",
     ],
 )

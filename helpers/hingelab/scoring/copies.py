@@ -102,6 +102,9 @@ def _look_for(copy: Copy, item: Exercise | Question) -> None:
         if loose := _LOOSE_ANSWER.search(cell.source):
             cause = f"{name} is blank, but its cell holds `{loose[0][:40]}` on a line of its own."
             copy.guesses[name] = cause, cell.source
+    for cell in blanks if isinstance(item, Exercise) else []:
+        if cell in own and re.search(r"NotImplementedError.*\breturn\b", cell.source, re.DOTALL):
+            copy.guesses[name] = "", cell.source  # no points, but the student should see why
     if blanks:
         return
     check = program.check_cell(name)

@@ -67,8 +67,18 @@ class Program:
         """How many cells run before an answer is judged. Without a check, that is when the lesson goes on."""
         if (check := self.check_cell(name, grade_id)) is not None:
             return check + 1
-        start = min(self.definitions(name), default=len(self.cells))
+        return self.lesson_resumes(min(self.definitions(name), default=len(self.cells)))
+
+    def lesson_resumes(self, start: int) -> int:
+        """The first position from `start` on that is not one of the student's cells."""
         return min(set(range(start, len(self.cells) + 1)).difference(self.own))
+
+    def provider(self, name: str, moment: int) -> int | None:
+        """The last cell above `moment` that sets a name; failing that, the first import or student's cell below."""
+        cells = [at for at, cell in enumerate(self.cells) if name in names_of(cell.source).binds]
+        above = [at for at in reversed(cells) if at < moment]
+        below = [at for at in cells if at in self.own or name in names_of(self.cells[at].source).stateless]
+        return next(iter(above + below), None)
 
     def answer_cell(self, name: str) -> int | None:
         """The last definition above the check or, if there is none, the last of all."""

@@ -5,7 +5,7 @@ The mended notebook is run only for answers that have not earned their points, s
 
 import builtins
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from hingelab.checks.records import Exercise, Question, graded_cells
@@ -32,8 +32,8 @@ class Repairs:
         self._items = {item.name: item for item in items}
         self.program = Program(self._rejoined(self._with_text_as_code(cells, release)), release)
 
-    def mended(self, failures: dict[int, Event], undefined: dict[str, set[str]]) -> Program:
-        """Given each cell that failed as written, and the names that each failing answer lacked."""
+    def mended(self, failures: dict[int, Event], names: Iterable[str]) -> Program:
+        """Given each cell that failed as written, and the answers that have not earned their points."""
         own = set(self.program.own)
         cells = [
             mended
@@ -41,8 +41,8 @@ class Repairs:
             for mended in self._mended(cell, failures.get(cell.number) if at in own else None)
         ]
         program = Program(self._with_deleted_cells(cells), self.program.release)
-        for name, lacked in undefined.items():
-            program = self._checked_last(program, name, lacked)
+        for name in names:
+            program = self._checked_later(program, name)
         return program
 
     def _with_text_as_code(self, cells: Sequence[Cell], release: Sequence[Cell]) -> list[Cell]:
@@ -92,13 +92,13 @@ class Repairs:
         if isinstance(answer, Question) and answer.kind != "number":
             letters = re.fullmatch(rf"{answer.name}\s*=\s*{LETTERS}\s*(?:#.*)?", statement.source)
             if letters and not re.fullmatch(r"""(["']).*\1""", letters["typed"]):
-                self.notes.append((answer.name, f"Put plain quotes around the answer to {answer.name}."))
+                self.notes.append((answer.name, f"Read the answer to {answer.name} as if it had plain quotes."))
                 yield f"{answer.name} = {letters['letters']!r}"
                 return
         yield statement.source
         for name in sorted(statement.binds) if statement.kind not in ("import", "definition") else ():
             if name == "np" or (hasattr(builtins, name) and self._is_called(name)):
-                self.notes.append(("", f"Ignored a variable called {name}, which hides the usual {name}."))
+                self.notes.append(("", f"Used the usual {name}, not the notebook's variable called {name}."))
                 yield "import numpy as np" if name == "np" else f"if not callable({name}): del {name}"
 
     def _is_called(self, name: str) -> bool:
@@ -118,23 +118,30 @@ class Repairs:
                 source = "\n".join(statement.source for statement in split(cell.source) if not statement.blank)
                 restored.insert(above, Cell(0, "code", source))
                 told = ", ".join(sorted(wanted - {"lesson"})) or "setup"
-                self.notes.append(("", f"Restored the lesson's own {told}, which was missing."))
+                self.notes.append(("", f"Restored the lesson's own {told} from a cell that was missing."))
         return restored
 
-    def _checked_last(self, program: Program, name: str, lacked: set[str]) -> Program:
-        """If an answer, or a name that it lacks, is defined below its check: runs and checks it again at the end."""
+    def _checked_later(self, program: Program, name: str) -> Program:
+        """If an answer or something that it needs is defined below its check, runs and checks it again after that."""
         moment, definitions = program.moment(name), program.definitions(name)
-        below = [other for other in [name, *sorted(lacked)] if max(program.definitions(other), default=-1) >= moment]
-        if not below or not definitions:
+        waiting = definitions[-1:]
+        needed = dict.fromkeys([name], waiting[0]) if waiting else {}
+        while waiting:
+            for other in sorted(names_of(program.cells[waiting.pop()].source).reads - needed.keys()):
+                if (at := program.provider(other, moment)) is not None:
+                    needed[other] = at
+                    waiting += [at] if at in program.own else []
+        below = {other: at for other, at in needed.items() if at >= moment}
+        if not below:
             return program
-        for other in below:
-            number = program.cells[program.definitions(other)[-1]].number
+        for other, at in below.items():
             found = f"Found {name} below its check" if other == name else f"Took {other} from further down"
-            self.notes.append((name, f"{found}, in cell {number}."))
+            self.notes.append((name, f"{found}, in cell {program.cells[at].number}."))
         labels = graded_cells(self._items[name])
         cells = [replace(cell, grade_id="") if cell.grade_id in labels else cell for cell in program.cells]
-        again = [cells[definitions[-1]], *(Cell(0, "code", "", grade_id=label) for label in labels)]
-        return Program(cells + again, program.release)
+        again = [cells[needed[name]], *(Cell(0, "code", "", grade_id=label) for label in labels)]
+        end = program.lesson_resumes(max(below.values()) + 1)
+        return Program(cells[:end] + again + cells[end:], program.release)
 
 
 def _answer_in_text(name: str, cells: Sequence[Cell]) -> Cell | None:

@@ -29,9 +29,9 @@ from hingelab.scoring.submissions import Release
 
 # Errors that may well not have happened on the student's own machine.
 _OBSTACLES = {
+    r"PermissionError": "does what the sandbox forbids, such as opening an outside file or starting a process",
     r"ModuleNotFoundError: No module named '([\w.]{1,60})'": r"needs the module \1, which is not installed here",
-    r"FileNotFoundError|File `.*` not found|\S+ not found\.": "needs a file that the grader does not have",
-    r"PermissionError": "does something that the sandbox forbids",
+    r"FileNotFoundError|File `.*` not found": "needs a file that the grader does not have",
     r"It reads the widget": "reads a widget, whose state a notebook does not save",
 }
 _SAVED_AS_RIGHT = re.compile(r"[\w, ]+: right\.")
@@ -103,8 +103,7 @@ def _repaired(copy: Copy, key: LessonData, runs: Runs, found: Findings, result: 
     failing = [item for item in failing if copy.repairs.program.definitions(item.name)]
     if not failing:
         return {}
-    undefined = {item.name: found[f"{item.name}_check"].undefined for item in failing}
-    plan = copy.repairs.mended(runs.failures, undefined).plan(failing)
+    plan = copy.repairs.mended(runs.failures, [item.name for item in failing]).plan(failing)
     if plan == copy.program.plan(failing):
         return {}
     mended = runs.findings(plan, failing)
@@ -150,6 +149,8 @@ def _enter(item: Exercise | Question, copy: Copy, found: Findings, errors_behind
     if not untried:
         doubt = doubt or _why_unfair(item, first, errors_behind)
         result.answers.setdefault(name, f"# No cell defines {name} by name.")
+    elif name in copy.answers and first.verdict and not first.seen.outcomes:
+        doubt = f"{name} is not defined when the notebook reaches its check, although a cell holds code for it."
     elif name in copy.guesses:
         doubt, result.answers[name] = copy.guesses[name]
     elif name not in copy.answers and not copy.program.binds(name):
@@ -157,12 +158,13 @@ def _enter(item: Exercise | Question, copy: Copy, found: Findings, errors_behind
     for cell in graded_cells(item):
         finding = found[cell]
         if finding.verdict:
-            blank = replace(finding.verdict, state="untried", seen="No answer was given.", mistake="")
+            told = "This code gives no answer when it is run." if name in result.answers else "No answer was given."
+            blank = replace(finding.verdict, state="untried", seen=told, mistake="")
             result.verdicts[cell] = blank if untried else finding.verdict
         if _merit(finding) == _RIGHT:
             continue
         if cause := finding.unfinished or doubt:
-            result.undecided.setdefault(cell, cause)
+            result.undecided.setdefault(cell, submissions.printable(cause))
         elif _saved_as_right(item, cell, copy) and not (finding.verdict and _fails_hidden_cases(first)):
             cause = f"The saved notebook shows {name} as right, but it is not when the notebook is run from the top."
             result.undecided.setdefault(cell, cause)

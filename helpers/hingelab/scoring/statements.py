@@ -6,7 +6,7 @@ import symtable
 import threading
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
@@ -19,6 +19,9 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _PARSER = threading.Lock()  # neither Python 3.11's parser nor its warning filters are safe in several threads
 _STATEMENT_START = re.compile(r"^(?!(?:else|elif|except|finally|return)\b)(?=[\w@%!])", re.MULTILINE)
 _DEFINITION = re.compile(r"(?:%time +|>>> |\s+)?(?:def\s+(\w+)|(\w+)\s*=(?!=))")
+_OTHER_MAGIC = re.compile(
+    r"\s*%%(?!(?:time|capture|prun)\b)"
+)  # such as %%writefile: it sets none of the notebook's names
 _NOTHING_ASSIGNED = re.compile(r"\w+ *=[ ?]*(?:#.*)?")
 
 
@@ -41,6 +44,8 @@ class Statement:
 @lru_cache(maxsize=2048)  # most cells are the same in every copy of a lesson
 def split(cell: str) -> tuple[Statement, ...]:
     """A cell's statements. One that is not Python spoils no other."""
+    if _OTHER_MAGIC.match(cell):
+        return (replace(_broken(cell), binds=frozenset()),)
     if len(cell) > MAX_CELL_CHARACTERS:
         return (_broken(cell),)
     if (whole := _parse(cell)) is not None:

@@ -130,16 +130,19 @@ def beside(notebook: Path, files: list[Path]) -> dict[str, Path]:
 
 
 def _usable(copy: Copy, files: dict[str, Path]) -> dict[str, bytes]:
-    """Python files, then those that they or the notebook name, smallest first and as many as fit."""
+    """As many as fit: first Python files and those that the code names, smallest first."""
     code, room = "\n".join(cell.source for cell in copy.repairs.program.cells), MAX_BYTES_BESIDE
+    sizes = {
+        name: file.stat().st_size for name, file in files.items() if name.isprintable() and os.access(file, os.R_OK)
+    }
     found: dict[str, bytes] = {}
-    for name, file in sorted(files.items(), key=lambda entry: (entry[1].suffix != ".py", entry[1].stat().st_size)):
-        wanted = file.suffix == ".py" or (file.name if file.suffix == ".ipynb" else file.stem) in code
-        fits = len(found) < MAX_FILES_BESIDE and file.stat().st_size <= room
-        if wanted and fits and name.isprintable() and os.access(file, os.R_OK):
-            found[name] = file.read_bytes()
-            room -= len(found[name])
-            code += found[name].decode(errors="replace") if file.suffix == ".py" else ""
+    for name in sorted(
+        sizes, key=lambda name: (files[name].suffix != ".py" and files[name].stem not in code, sizes[name])
+    ):
+        unused_notebook = files[name].suffix == ".ipynb" and files[name].name not in code
+        if len(found) < MAX_FILES_BESIDE and sizes[name] <= room and not unused_notebook:
+            found[name] = files[name].read_bytes()
+            room -= sizes[name]
     return found
 
 

@@ -53,9 +53,10 @@ def grade_course(
             assignments = [assignment for name in names if (assignment := Assignment(course, name)).students()]
             if not assignments:
                 say("There is nothing to grade: bring submissions in with `hingelab collect` or `nbgrader collect`.")
-            for assignment in assignments:
-                regraded = batch.grade(assignment, assignment.students(), sandboxes, force)
-                say(publish(assignment, regraded).summary())
+            # Grading adds students to the gradebook, and every lesson's report counts them.
+            regraded = [batch.grade(one, one.students(), sandboxes, force) for one in assignments]
+            for assignment, students in zip(assignments, regraded, strict=True):
+                say(publish(assignment, students).summary())
 
 
 def _surely_waiting(root: Path, lesson: str | None, force: bool) -> int:

@@ -19,7 +19,7 @@ from hingelab.scoring.sandbox.readable import Readable
 _ALLOWED = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync fdatasync getdents64 getcwd chdir
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
-    unlink unlinkat rename renameat renameat2 close_range
+    unlink unlinkat rmdir rename renameat renameat2 close_range
     brk mmap munmap mremap mprotect futex set_robust_list rseq exit exit_group restart_syscall
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack sched_yield sched_getaffinity
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep poll ppoll select pselect6
@@ -52,6 +52,8 @@ def syscall_filter() -> Callable[[], None]:
         allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
             allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    for name, mode in (("mkdir", 1), ("mkdirat", 2)):  # only folders that the supervisor can look into
+        allow(name, seccomp.Arg(mode, seccomp.MASKED_EQ, 0o700, 0o700))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))
     allow("madvise", seccomp.Arg(2, seccomp.LT, _MADV_HWPOISON))
@@ -78,6 +80,7 @@ def confine(readable: Readable, scratch: Path) -> None:
     rules.allow("/proc/self/maps", rules=FSAccess.READ_FILE)
     rules.allow(*readable.listings, rules=FSAccess.READ_DIR)
     rules.allow(os.devnull, rules=write)
-    rules.allow(scratch, rules=write | FSAccess.READ_DIR | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
+    folders = FSAccess.READ_DIR | FSAccess.MAKE_DIR | FSAccess.REMOVE_DIR
+    rules.allow(scratch, rules=write | folders | FSAccess.MAKE_REG | FSAccess.REMOVE_FILE)
     rules.apply()
     install_filter()

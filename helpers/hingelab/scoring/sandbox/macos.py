@@ -30,6 +30,7 @@ def profile(readable: Readable, scratch: Path) -> str:
             '(allow file-read* file-write-data (literal "/dev/null"))',
             f"(allow file-read* (subpath {quoted(scratch)}))",
             f"(allow file-write* (require-all (subpath {quoted(scratch)}) (vnode-type REGULAR-FILE)))",
+            f"(allow file-write* (require-all (subpath {quoted(scratch)}) (vnode-type DIRECTORY)))",
         ]
     )
 

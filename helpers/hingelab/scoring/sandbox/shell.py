@@ -4,6 +4,7 @@ It differs from a kernel in three ways: nothing is shown, chance is seeded, and 
 """
 
 import copy
+import functools
 import itertools
 import linecache
 import os
@@ -27,7 +28,7 @@ from hingelab.checks import runner, values
 from hingelab.plots import style
 from hingelab.scoring.sandbox.settings import OUT_OF_MEMORY, Event, Job, RunCell, RunCheck
 
-_START_OF_TIME = 1_800_000_000.0  # what `time.time()` first gives, since people use it as a seed
+_START_OF_TIME = 1_800_000_000  # what `time.time()` first gives, since people use it as a seed
 
 
 class Shell(InteractiveShell):
@@ -125,11 +126,14 @@ def warm_up(folder: Path) -> None:
 
 
 def seed_everything() -> None:
-    """Generators that are given no seed get the same ones on every run."""
-    seeds, seed, began = itertools.count(1), random.Random.seed, time.monotonic()
+    """Generators that are given no seed, or the time as their seed, get the same ones on every run."""
+    seeds, seed = itertools.count(1), random.Random.seed
     random.Random.seed = lambda self, a=None, version=2: seed(self, next(seeds) if a is None else a, version)  # type: ignore[method-assign]
     random.seed = random.random.__self__.seed  # type: ignore[attr-defined]
-    random._urandom = random.Random().randbytes  # type: ignore[attr-defined]  # NumPy's seeds come from here
+    os.urandom = random._urandom = random.Random().randbytes  # type: ignore[attr-defined]  # NumPy's seeds come from here
     random.seed()
     np.random.seed()
-    time.time = lambda: _START_OF_TIME + time.monotonic() - began
+    # The clock starts when it is first read. It keeps whole seconds, and adds a microsecond for each reading.
+    began, readings = functools.cache(time.monotonic), itertools.count()
+    time.time_ns = lambda: (_START_OF_TIME + int(-began() + time.monotonic())) * 10**9 + 1000 * next(readings)
+    time.time = lambda: time.time_ns() / 10**9

@@ -3,13 +3,16 @@
 import gc
 import multiprocessing
 import os
+import shutil
+import subprocess
 import sys
 import time
 from contextlib import suppress
 from importlib import import_module
+from itertools import islice
 from multiprocessing.connection import wait
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 import msgspec
@@ -43,9 +46,17 @@ def main() -> None:
         os.umask(0o077)
         _say(str(folder))
         while seconds := sys.stdin.buffer.readline():
-            with TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as scratch:
-                ending = _supervise(settings, allowed, folder, Path(scratch), float(seconds))
+            scratch = Path(mkdtemp(dir=folder))
+            ending = _supervise(settings, allowed, folder, scratch, float(seconds))
+            _remove(scratch)
             _say(ending)
+
+
+def _remove(scratch: Path) -> None:
+    with suppress(RecursionError):
+        shutil.rmtree(scratch, ignore_errors=True)
+    if scratch.exists() and sys.platform != "win32":  # folders nested deeper than Python can follow
+        subprocess.run(["/bin/rm", "-rf", scratch])
 
 
 def _say(message: object) -> None:
@@ -133,7 +144,7 @@ class _Meter:
 
     def _disk_is_full(self) -> bool:
         allowed = self.limits.disk_megabytes * 2**20
-        files = list(self.scratch.rglob("*"))
+        files = list(islice(self.scratch.rglob("*"), self.limits.files + 1))
         if len(files) > self.limits.files or sum(file.lstat().st_size for file in files) > allowed:
             return True
         # A deleted file takes room for as long as it is open or mapped.
