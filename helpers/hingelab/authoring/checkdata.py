@@ -107,7 +107,7 @@ def _exercise(source: Source, cell: Cell, seed: int | None) -> Exercise:
         cases,
         hidden=[] if seed is None else _solve(ex, _draw(ex, _rng(seed, cell.name, "hidden"), HIDDEN_DRAWS)),
         mistakes=[
-            Mistake(known.name, _flow(known.message), _results(observe(source, task, known.function)))
+            Mistake(known.name, _flow(known.message), _results(run_as_answer(source, task, known.function)))
             for known in ex.mistakes
         ],
         hints=list(map(_flow, ex.hints)),
@@ -146,7 +146,7 @@ def _solve(ex: spec.Exercise, drawn: Iterable[dict[str, Any]]) -> list[Case]:
     return cases
 
 
-def observe(source: Source, task: Task, function: spec.Function) -> records.Observation:
+def run_as_answer(source: Source, task: Task, function: spec.Function) -> records.Observation:
     """What `function` does as the answer to one of the lesson's exercises."""
     solution = source.namespace[task.name]
     source.namespace[task.name] = function
@@ -169,7 +169,7 @@ def _verify(source: Source, cell: Cell, data: LessonData) -> None:
         pkgutil.resolve_name(exercise.library)
     task = runner.task_for(data, exercise)
     for function in [ex.solution, *ex.right_answers]:
-        verdicts = judge.verdicts(exercise, observe(source, task, function))
+        verdicts = judge.verdicts(exercise, run_as_answer(source, task, function))
         for verdict in verdicts if function is ex.solution else verdicts[:1]:
             if verdict.state != "right":
                 problem = f"this right answer does not pass. {verdict.seen} {verdict.advice}\n{verdict.example}"
@@ -217,7 +217,7 @@ def _record_replays(source: Source, cell: Cell, data: LessonData) -> None:
     for function in [ex.solution, *ex.right_answers, *(known.function for known in ex.mistakes)]:
         with standins.supplying(function, stand_ins, source.namespace) as recorded:
             probe = exercise.probe if function is ex.solution else None
-            observe(source, replace(task, replays={}, probe=probe), recorded)
+            run_as_answer(source, replace(task, replays={}, probe=probe), recorded)
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
         replays = {name: recorder.finish() for name, recorder in recorders.items()}
     exercise.replays = {name: replay for name, replay in replays.items() if replay.results}

@@ -2,22 +2,20 @@
 
 import functools
 import os
-import pkgutil
 import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from hingelab import content
-from hingelab.checks import coerce, judge, questions, records, render, runner, standins, values
+from hingelab.checks import judge, questions, records, render, runner
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
 from hingelab.checks.scorecard import ScoreCard
-from hingelab.checks.waiting import CellSkipper, Waiting
 from hingelab.checks.watch import inside_a_check
+from hingelab.checks.yours import Yours
 from hingelab.errors import UserError
 
 
@@ -42,7 +40,6 @@ class Lesson:
         self._folder = Path.cwd()
         self._nbgrader_step = os.environ.get("NBGRADER_EXECUTION", "")
         self._hints_given: Counter[str] = Counter()
-        self._skipper: CellSkipper | None = None
 
     def check(self, name: str, part: str = "") -> None:
         """Show whether an answer is not tried, not yet right, or right.
@@ -139,33 +136,7 @@ class Lesson:
         callable
             A function with the exercise's parameters. Call `yours` again after you change your answer.
         """
-        exercise = self._find(name, Exercise)
-        if inside_a_check():  # called by an answer, whose check has put stand-ins in place
-            return pkgutil.resolve_name(exercise.library) if exercise.library else self._namespace[name]
-        if not self._passes(exercise):
-            if exercise.library or exercise.solution:
-                _note([f"Using hingelab's `{name}` until yours passes. Run this cell again when it does."])
-            return self._stand_in(exercise)
-        _note([f"Using your `{name}`."])
-        function = self._namespace[name]
-        task = runner.task_for(self._data, exercise, "visible")
-        earlier = [self._find(other, Exercise) for other in task.replays]
-        waiting = {other.name: self._stand_in(other) for other in earlier if not self._passes(other)}
-        supplied = standins.with_aliases(waiting | standins.always_right(task, self._namespace), self._namespace)
-        model = values.decode(exercise.cases[0].expected)
-
-        @functools.wraps(function)
-        def call(*args: Any, **kwargs: Any) -> Any:
-            # As in the check: with stand-ins for earlier functions and, if that raises, with the learner's own.
-            try:
-                with standins.supplying(function, supplied, self._namespace) as independent:
-                    return coerce.like(independent(*args, **kwargs), model)
-            except Waiting:
-                raise
-            except Exception:
-                return coerce.like(function(*args, **kwargs), model)
-
-        return call
+        return self._yours.function(self._find(name, Exercise))
 
     def score(self) -> None:
         """Check every answer again, and show the points for each, their total and what to do next."""
@@ -186,6 +157,10 @@ class Lesson:
                     return data
         raise UserError(f"Keep this notebook beside the folder `checks` that came with it, which holds {path.name}.")
 
+    @functools.cached_property
+    def _yours(self) -> Yours:
+        return Yours(self._data, self._namespace, self._verdicts, _note)
+
     def _find(self, name: str, kind: Any) -> Any:
         """The item or prediction with this name, which must be an instance of `kind`."""
         name = getattr(name, "__name__", name)  # a learner may pass the function itself
@@ -199,27 +174,6 @@ class Lesson:
             raise RuntimeError("A check cannot run inside an answer; move this line out of your function.")
         seen = runner.observe(runner.task_for(self._data, item), self._namespace)
         return judge.verdicts(item, seen, edition or self._data.edition)
-
-    def _passes(self, exercise: Exercise) -> bool:
-        return all(verdict.state == "right" for verdict in self._verdicts(exercise))
-
-    def _stand_in(self, exercise: Exercise) -> Callable[..., Any]:
-        """What replaces an answer: the library's function, else the solution, else one that raises `Waiting`."""
-        name = exercise.name
-        if exercise.library:
-            return pkgutil.resolve_name(exercise.library)
-        if exercise.solution:
-            earlier = standins.always_right(runner.task_for(self._data, exercise), self._namespace)
-            return standins.define_solutions({name: exercise.solution}, self._namespace | earlier)[name]
-        if self._skipper is None and (shell := get_ipython()):
-            self._skipper = CellSkipper(shell, lambda reason: _note([reason]))
-
-        def wait(*args: Any, **kwargs: Any) -> Any:
-            if inside_a_check() and self._namespace.get(name, wait) is not wait:
-                return self._namespace[name](*args, **kwargs)
-            raise Waiting(f"This cell needs your `{name}`. Once that passes its check, run the cells from there again.")
-
-        return wait
 
     def _solution_offer(self, name: str) -> str:
         offer = f'To see the solution, run `lesson.solution("{name}")` in a new cell.'
