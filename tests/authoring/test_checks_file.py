@@ -71,6 +71,7 @@ def test_a_mistake_is_reported_with_its_file_and_line(tmp_path, old, new, said, 
     assert str(error.value).startswith(f"{tmp_path / file}:{line}: ") and said in str(error.value)
 
 
+@pytest.mark.slow
 def test_build_names_a_missing_checks_file_and_never_takes_it_for_a_lesson(tmp_path):
     sources = save(tmp_path / "notebooks" / "source", {LESSON_FILE: WITHOUT_CHECKS}).parent
     assert f"{CHECKS_FILE}, which is missing" in hingelab("build", cwd=tmp_path, ok=False)

@@ -14,6 +14,8 @@ from hingelab.course.opening import open_course
 from tests.authoring.example import NAME, TEXT
 from tests.commands import edit, hingelab, run, sources
 
+pytestmark = pytest.mark.slow
+
 SVM = "04_svm_loss"
 
 

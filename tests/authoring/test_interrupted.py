@@ -12,6 +12,8 @@ from hingelab.errors import UserError
 from hingelab.package import handout
 from tests.commands import hingelab, run
 
+pytestmark = pytest.mark.slow
+
 SVM = "04_svm_loss"
 # Runs the command, and ends the process in place of its nth `os.replace`.
 KILLED = """

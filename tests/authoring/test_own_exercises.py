@@ -16,6 +16,8 @@ from hingelab.course.opening import open_course
 from tests.authoring.example import NET
 from tests.commands import edit, hingelab
 
+pytestmark = pytest.mark.slow
+
 SECRET = "np.greater"
 WRONG = "def relu(z, floor=0.0):\n    return z"
 RIGHT = "def relu(z, floor=0.0):\n    return np.maximum(z, floor)"

@@ -68,6 +68,7 @@ def test_it_is_refused_with_file_and_line_and_nothing_is_written(tmp_path, added
     assert list(tmp_path.iterdir()) == [path.parent]
 
 
+@pytest.mark.slow
 def test_a_cell_that_never_ends_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(run_all, "SECONDS", 3)
     (tmp_path / "source").mkdir()
@@ -76,6 +77,7 @@ def test_a_cell_that_never_ends_is_refused(tmp_path, monkeypatch):
         list(study.build(tmp_path))
 
 
+@pytest.mark.slow
 def test_a_course_is_tried_with_the_files_that_students_get(tmp_path):
     course.create(tmp_path, ["04"])
     (tmp_path / "lessons" / "net.py").write_text(f"{NET}\n" + cell('open("notes.txt").close()'), "utf-8")

@@ -46,6 +46,7 @@ def test_right_answers_in_other_styles_pass(lesson, name):
         assert verdict.state == "right", render.text(verdict)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_right_answers_pass_the_hidden_cases_of_any_course(lesson):
     for seed in range(1, 9):
@@ -75,6 +76,7 @@ def test_memorising_the_visible_cases_fails_in_a_course(lesson, name):
     assert judge.verdicts(exercise, seen)[0].mistake == "fails on hidden cases"
 
 
+@pytest.mark.slow
 @each
 def test_every_surviving_mutant_is_explained(lesson, name):
     ex = read(lesson).exercises[name]

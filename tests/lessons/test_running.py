@@ -8,6 +8,8 @@ from hingelab import content
 from hingelab.authoring import study
 from tests.lessons.catalogue import LESSONS, data
 
+pytestmark = pytest.mark.slow
+
 each = pytest.mark.parametrize("lesson", LESSONS)
 
 

@@ -75,6 +75,7 @@ def test_messages_read_as_plain_text(lesson):
         assert all(option.why for option in getattr(one, "options", [])), one.name
 
 
+@pytest.mark.slow
 @each
 def test_numeric_questions_follow_the_seed_and_known_slips_are_wrong(lesson):
     varying = 0
