@@ -16,16 +16,10 @@ dependencies:
   - ipywidgets>=8.1.5
   - jinja2>=3.1  # instructor
   - jupyterlab>=4.4
-<<<<<<< HEAD
   - jupytext>=1.16.7  # instructor
   - latex2mathml>=3.77  # instructor
-  - markupsafe>=2.1.5  # instructor
-=======
-  - jupytext>=1.16.7
-  - latex2mathml>=3.77
   - lazy-loader>=0.4
-  - markupsafe>=2.1.5
->>>>>>> c31b93f (Load submodules with lazy_loader)
+  - markupsafe>=2.1.5  # instructor
   - matplotlib-base>=3.10.7
   - mistune>=3.0
   - msgspec>=0.19
