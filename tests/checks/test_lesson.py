@@ -31,6 +31,12 @@ def notebook(tmp_path, monkeypatch):
     return run
 
 
+def test_hint_takes_every_name_that_the_lesson_shows(notebook):
+    assert "Hint 1 of" in notebook('lesson.hint("margins, vectorised")')
+    assert "never scored" in notebook('lesson.hint("car_slips")')
+    assert "lesson.solution" in notebook('lesson.hint("which_weights")')
+
+
 def test_hints_come_one_at_a_time_and_then_offer_the_solution(notebook):
     first, second = item(NAME, "svm_loss").hints
     assert first not in notebook('lesson.check("svm_loss")')

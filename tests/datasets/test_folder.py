@@ -135,3 +135,16 @@ def test_every_unreadable_image_is_named(tmp_path):
 def test_a_wrong_layout_is_explained(counts, options, cause, tmp_path):
     with pytest.raises(UserError, match=cause):
         datasets.load(fill(tmp_path, **counts), **options)
+
+
+def test_a_folder_beside_start_py_is_found_from_work(tmp_path, monkeypatch):
+    for name in ("a", "b"):
+        (tmp_path / "photos" / name).mkdir(parents=True)
+        for number in range(5):
+            Image.new("RGB", (8, 8), (50 * number, ord(name), 0)).save(tmp_path / "photos" / name / f"{number}.png")
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    with pytest.raises(UserError, match="starting from .*work"):
+        datasets.load("photos")
+    (tmp_path / "start.py").touch()
+    assert datasets.load("photos").classes == ["a", "b"]

@@ -65,7 +65,7 @@ def test_init_adds_only_what_is_missing(tmp_path):
 
 def test_the_worked_edition_is_done(tmp_path):
     hingelab("init", tmp_path, "--solutions")
-    assert [(one.lesson.name, one.state) for one in progress.of_folder(tmp_path)] == [(n, "done") for n in LESSONS]
+    assert [(one.name, one.state) for one in progress.of_folder(tmp_path)] == [(n, "done") for n in LESSONS]
 
 
 def test_progress_scores_the_saved_notebook_and_says_what_is_next(mine):
@@ -158,6 +158,21 @@ def test_update_keeps_pasted_pictures_and_lines_added_to_locked_cells(mine):
 def test_update_names_an_exercise_whose_parameters_changed(mine, release):
     release(re.sub(r"\bX\b", "rows", TEXT))
     assert "look at them again: centre" in hingelab("update")
+
+
+def test_a_damaged_check_file_costs_only_its_own_lesson(tmp_path):
+    hingelab("init", tmp_path)
+    content.checks_file(tmp_path, "01_nearest_neighbors").write_text("{")
+    said = hingelab("progress", tmp_path)
+    assert said.count("not started") == len(LESSONS) - 1 and "01_nearest_neighbors.json is damaged" in said
+
+
+def test_a_blank_written_answer_is_not_done(tmp_path):
+    hingelab("init", tmp_path / "worked", "--solutions")
+    hingelab("init", tmp_path / "work")
+    notebook = shutil.copy(tmp_path / "worked" / "04_svm_loss.ipynb", tmp_path / "work")
+    edit(notebook, which_weights="YOUR ANSWER HERE")
+    assert "in progress  20 of 20  which_weights" in hingelab("progress", tmp_path / "work")
 
 
 def test_lost_check_data_comes_back(mine):

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from hingelab import content
@@ -74,7 +75,11 @@ class Lesson:
         name : str
             The exercise or question, such as "svm_loss".
         """
-        hints = self._find(name, Exercise | Question).hints
+        item = self._find(name, Item)
+        name, hints = item.name, getattr(item, "hints", [])
+        if not item.points:
+            _note(["A prediction has no hints and is never scored. Guess, and the cells below will show what happens."])
+            return
         self._hints_given[name] += 1
         given = hints[: self._hints_given[name]]
         lines = [f"Hint {number} of {len(hints)}. {hint}" for number, hint in enumerate(given, 1)]
@@ -139,9 +144,17 @@ class Lesson:
         return self._yours.function(self._find(name, Exercise))
 
     def score(self) -> None:
-        """Check every answer again, and show the points for each, their total and what to do next."""
+        """Show the points that your saved notebook earns when it is run from the top, and what to do next.
+
+        If the answers in the running kernel get other results, it shows those too, and says why they may differ.
+        """
         verdicts = [verdict for item in self._data.automatic for verdict in self._verdicts(item)]
-        _show(*ScoreCard(self._data, verdicts).text_and_html())
+        card = ScoreCard(self._data, verdicts)
+        if hasattr(get_ipython(), "kernel") and not self._nbgrader_step:  # a grader is already running the saved one
+            from hingelab.workspace.saved_score import score_card
+
+            card = score_card(self._data, verdicts, self._folder, self._namespace)
+        _show(*card.text_and_html())
 
     @functools.cached_property
     def _data(self) -> LessonData:
@@ -163,7 +176,8 @@ class Lesson:
 
     def _find(self, name: str, kind: Any) -> Any:
         """The item or prediction with this name, which must be an instance of `kind`."""
-        name = getattr(name, "__name__", name)  # a learner may pass the function itself
+        # A learner may pass the function itself, or a label from the score card, such as "l1_distances, memory".
+        name = str(getattr(name, "__name__", name)).partition(",")[0].strip()
         items = {item.name: item for item in self._data.items + self._data.predictions if isinstance(item, kind)}
         if name not in items:
             raise UserError(f"This lesson has no task {name!r}; give one of these in quotes: {', '.join(items)}.")

@@ -52,9 +52,14 @@ def load(name: str | Path = EMBEDDED, *, size: int = 32, test_fraction: float = 
             )
         return cache.read(str(name))
     path = Path(name).expanduser()
+    if not path.exists() and Path("..", "start.py").is_file():  # notebooks are in work/, one level below start.py
+        path = ".." / path
     if not name or not path.is_dir():
         names = ", ".join(f'"{known}"' for known in (EMBEDDED, *cache.SOURCES))
-        raise UserError(f'"{name}" is neither a data set nor a folder; use {names}, or the path of a folder of images.')
+        raise UserError(
+            f'"{name}" is neither a data set nor a folder; use {names}, or the path of a folder of images, '
+            f"starting from {Path.cwd()}."
+        )
 
     from hingelab.datasets import folder  # needs Pillow and tqdm, which the embedded images load faster without
 

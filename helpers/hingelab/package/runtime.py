@@ -59,11 +59,11 @@ def project(jupyterlab: bool = True) -> Files:
         dependencies=json.dumps(needs, indent=4),
         server_config=_SERVER_CONFIG,
     )
-    no_delay = {"ServerApp": {"jpserver_extensions": {"hingelab.nodelay": True}}}
+    extensions = {"hingelab.nodelay": True, "hingelab.workspace.validate_button": True}
     return {
         "pyproject.toml": pyproject.encode(),
         "LICENSE": (installed.read_text("licenses/LICENSE") or "").encode(),
-        f"{_SERVER_CONFIG}/hingelab.json": json.dumps(no_delay).encode(),
+        f"{_SERVER_CONFIG}/hingelab.json": json.dumps({"ServerApp": {"jpserver_extensions": extensions}}).encode(),
         **inside("helpers/hingelab", kept),
         **inside("data", {name: data for name, data in read_tree(content.DATA).items() if not name.endswith(".py")}),
     }

@@ -76,14 +76,19 @@ def score(path: Path, key: LessonData, sandbox: Sandbox, release: Release) -> Re
     return result
 
 
+def untried(key: LessonData) -> dict[str, Verdict]:
+    """The verdicts on a notebook that is as it was handed out."""
+    verdicts = (verdict for item in key.automatic for verdict in judge.verdicts(item, Observation(), key.edition))
+    return {verdict.grade_id: verdict for verdict in verdicts}
+
+
 def _score_copy(copy: Copy, key: LessonData, sandbox: Sandbox) -> Result:
     result = Result(answers=dict(copy.answers), repairs=list(copy.notes))
     runs = Runs(key, sandbox, copy.files)
     if copy.program.own:
         found = runs.findings(copy.program.plan(key.automatic), key.automatic)
     else:
-        verdicts = (verdict for item in key.automatic for verdict in judge.verdicts(item, Observation(), key.edition))
-        found = {verdict.grade_id: Finding(verdict) for verdict in verdicts}
+        found = {cell: Finding(verdict) for cell, verdict in untried(key).items()}
     failures = runs.failures
     found |= _repaired(copy, key, runs, found, result)
     # Before a person is asked, make sure that no skipped cell would have made the missing file or name.

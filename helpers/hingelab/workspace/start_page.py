@@ -24,7 +24,9 @@ start_page.show()  # to bring the list up to date: save your lesson, then run th
 TIPS = """\
 - **Shift+Enter** runs a cell. After reopening a lesson, choose *Run > Run All Cells* to wake its widgets and checks.
 - Your answers are the text of your cells, so **saving the notebook saves your work**.
-- To start a lesson again, close it and run `hingelab reset 04` in *File > New > Terminal*. The old copy is kept."""
+- If you have deleted or broken some of a lesson's cells, close it and run `hingelab update 04` in
+  *File > New > Terminal*. That mends it and keeps your answers.
+- To start a lesson again with no answers, run `hingelab reset 04` in the same way. The old copy is kept."""
 _BEFORE_OPENING = Limits(total_seconds=15)  # a slower notebook is scored when the page's cell is run
 
 
