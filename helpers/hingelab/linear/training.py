@@ -17,7 +17,7 @@ from hingelab.parallel import one_core, slices
 
 EPOCHS = 4  # on CIFAR-10, twice as many add only about 0.2 points of cross-validated accuracy
 FEWEST_STEPS = 1000  # a small data set needs more epochs to take as many steps
-# Each loss's default lam / D and learning rate * D, chosen on validation data by benchmarks/defaults.py.
+# Each loss's default lam / D and learning rate * D, which benchmarks/defaults.py compares with other values.
 DEFAULTS = {"softmax": (1e-5, 12), "svm": (3e-5, 0.5), "squared_svm": (1e-5, 0.1), "one_vs_all": (1e-5, 6)}
 
 Update = Callable[[Floats, Floats, Floats, float, float], tuple[Floats, Floats]]
