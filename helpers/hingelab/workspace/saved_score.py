@@ -28,10 +28,12 @@ def score_card(lesson: LessonData, in_kernel: list[Verdict], folder: Path, names
     notebook = _notebook_file(lesson.name, folder, namespace)
     if notebook is None:
         return ScoreCard(lesson, in_kernel, warnings=["No saved notebook was found, so this is the kernel's score."])
-    with progress.Scorer(folder) as scorer:
-        result = scorer.score(notebook, lesson)
-    card = progress.card_of(lesson, result)
-    if card is None:
+    try:
+        with progress.Scorer(folder) as scorer:
+            result = scorer.score(notebook, lesson)
+    except OSError as error:  # such as a machine that lets a kernel start no process
+        result = Result(undecided={"": str(error)})
+    if (card := progress.card_of(lesson, result)) is None:
         why = f"The saved notebook cannot be scored, so this is the kernel's score. {result.causes[0]}"
         return ScoreCard(lesson, in_kernel, warnings=[why])
     live = {verdict.grade_id: verdict for verdict in in_kernel}
