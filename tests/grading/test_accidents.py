@@ -108,6 +108,11 @@ SCORED = {
     "run magic": (10, None, lambda r: {"tiny.ipynb": doubling("k", "%run mine.py")(r), "mine.py": b"k = 2"}),
     "letter outside the quotes": (11, "quotes", lambda r: r.solved(shape_of_sums='shape_of_sums = ""B')),
     "question unquoted": (11, "quotes", lambda r: r.solved(shape_of_sums="shape_of_sums = B")),
+    "unquoted, and reused below": (
+        11,
+        "quotes",
+        lambda r: r.solved(shape_of_sums="shape_of_sums = B").add('shape_of_sums = "A"', "why_rows-prompt"),
+    ),
     "placeholder deleted": (10, None, lambda r: r.solved(shape_of_sums="shape_of_sums =  # type a letter")),
     "no such option": (10, None, lambda r: r.solved(shape_of_sums='shape_of_sums = "Z"')),
     "two options": (10, None, lambda r: r.solved(shape_of_sums='shape_of_sums = "A or B"')),

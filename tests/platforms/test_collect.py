@@ -149,6 +149,14 @@ def test_an_emailed_fix_counts_until_the_platform_has_newer_work(desk, downloads
     assert list(desk.files("s-1").values()) == [counts]
 
 
+def test_a_fix_named_after_the_students_id_is_theirs(desk):
+    desk.collect({"Ann Lee.ipynb": "old", "José.ipynb": "old", "Bo Li.ipynb": "one", "Bo-Li.ipynb": "another"})
+    for _ in range(2):
+        desk.collect({"Ann-Lee.ipynb": "fix", "Jose.ipynb": "fix"}, day=5)
+    assert sorted(os.listdir(desk.course / "submitted")) == ["Ann-Lee", "Bo-Li", "Bo-Li-2", "Jose"]
+    assert [*desk.files("Ann-Lee").values(), *desk.files("Jose").values()] == [b"fix", b"fix"]
+
+
 def test_without_times_the_later_download_counts(desk):
     name = "S_1_assignsubmission_file/a.ipynb"
     desk.collect({name: "first"}, day=1)

@@ -121,7 +121,7 @@ class _Collection:
                 self._undo_mistaken(in_place, uploads, whole_class=source.suffix.lower() != ".ipynb")
             by_student: dict[str, list[Upload]] = defaultdict(list)
             for account, own in uploads.items():
-                by_student[roster.student(account)] += own
+                by_student[roster.student(account, uploads)] += own
             roster.save()
             for student, own in sorted(by_student.items()):
                 self._receive(student, own, replace)
@@ -167,7 +167,7 @@ class _Collection:
         time = self._stamp(folder, past)
         if past.current.late or (self.to.due and time > self.to.due):
             result.late.append(student)
-        if not any(file.suffix.lower() == ".ipynb" for file in folder.iterdir()):
+        if not any(".ipynb" in file.name.lower() for file in folder.iterdir()):
             other = " (see the earlier ones)" if past.earlier else ""
             result.notes.append(f"{student}: the latest attempt holds no .ipynb file{other}")
 

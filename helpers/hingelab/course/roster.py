@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +41,15 @@ class Roster:
     def find(self, account: Account) -> str | None:
         return self._students.get(account.key)
 
-    def student(self, account: Account) -> str:
-        """The account's student id, which is new unless the course already knows the person."""
+    def student(self, account: Account, download: Collection[Account] | None = None) -> str:
+        """The account's student id, which is new unless the course already knows the person.
+
+        A file named after a student's id is theirs, unless the same `download` also holds work under their own name.
+        """
         student = self.find(account)
+        namesakes = self.accounts.get(account.id, []) if account.platform == PLAIN else []
+        if student is None and download and namesakes and not any(known in download for known in namesakes):
+            student = self._students[account.key] = account.id
         if student is None:
             student = self._students[account.key] = self._known_as(account) or self._new_id(account)
             self.include([student])

@@ -72,15 +72,16 @@ def _section(item: Item, grade: LessonGrade, entry: SubmissionRows) -> Section:
     points = None if None in earned else sum(filter(None, earned))
     max_points = sum(grade.max_points[cell] for cell in cells)
     answer = result.answers.get(item.name, "")
+    by_hand = any(entry.marks[cell].by_hand for cell in cells if cell in entry.marks)
     return Section(
         item,
         kind="written" if isinstance(item, Written) else "question" if isinstance(item, Question) else "exercise",
-        state=_state(points, max_points, tried=bool(answer) or not grade.result) if cells else "uncounted",
+        state=_state(points, max_points, tried=bool(answer) or by_hand or not grade.result) if cells else "uncounted",
         points=points,
         max_points=max_points,
         answer=answer,
         verdicts=[result.verdicts[cell] for cell in cells if cell in result.verdicts and cell not in result.undecided],
-        by_hand=any(entry.marks[cell].by_hand for cell in cells if cell in entry.marks),
+        by_hand=by_hand,
         comment=entry.comments.get(item.name),
     )
 

@@ -5,7 +5,7 @@ The mended notebook is run only for answers that have not earned their points, s
 
 import builtins
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from hingelab.checks.records import Exercise, Question, graded_cells
@@ -32,18 +32,15 @@ class Repairs:
         self._items = {item.name: item for item in items}
         self.program = Program(self._rejoined(self._with_text_as_code(cells, release)), release)
 
-    def mended(self, failures: dict[int, Event], names: Iterable[str]) -> Program:
-        """Given each cell that failed as written, and the answers that have not earned their points."""
+    def mended(self, failures: dict[int, Event]) -> Program:
+        """The notebook with its accidents undone, given each cell that failed as written."""
         own = set(self.program.own)
         cells = [
             mended
             for at, cell in enumerate(self.program.cells)
             for mended in self._mended(cell, failures.get(cell.number) if at in own else None)
         ]
-        program = Program(self._with_deleted_cells(cells), self.program.release)
-        for name in names:
-            program = self._checked_later(program, name)
-        return program
+        return Program(self._with_deleted_cells(cells), self.program.release)
 
     def _with_text_as_code(self, cells: Sequence[Cell], release: Sequence[Cell]) -> list[Cell]:
         program, mended = Program(cells, release), list(cells)
@@ -121,7 +118,7 @@ class Repairs:
                 self.notes.append(("", f"Restored the lesson's own {told} from a cell that was missing."))
         return restored
 
-    def _checked_later(self, program: Program, name: str) -> Program:
+    def checked_later(self, program: Program, name: str) -> Program:
         """If an answer or something that it needs is defined below its check, runs and checks it again after that."""
         moment, definitions = program.moment(name), program.definitions(name)
         waiting = definitions[-1:]

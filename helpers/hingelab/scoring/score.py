@@ -1,6 +1,7 @@
 """Scores what a student handed in. It needs no course, no gradebook and no nbgrader."""
 
 import re
+from functools import reduce
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -90,7 +91,7 @@ def _score_copy(copy: Copy, key: LessonData, sandbox: Sandbox) -> Result:
     else:
         found = {cell: Finding(verdict) for cell, verdict in untried(key).items()}
     failures = runs.failures
-    found |= _repaired(copy, key, runs, found, result)
+    _repair(copy, key, runs, found, result)
     # Before a person is asked, make sure that no skipped cell would have made the missing file or name.
     if stuck := [item for item in key.automatic if _may_lack_a_skipped_cell(item, copy, found)]:
         whole = runs.findings(copy.program.plan(stuck, skip=False), stuck)
@@ -102,29 +103,32 @@ def _score_copy(copy: Copy, key: LessonData, sandbox: Sandbox) -> Result:
     return result
 
 
-def _repaired(copy: Copy, key: LessonData, runs: Runs, found: Findings, result: Result) -> Findings:
-    """What the mended notebook does better than the notebook as written. The repairs that helped are listed."""
-    failing = [item for item in key.automatic if any(_merit(found[cell]) < _RIGHT for cell in graded_cells(item))]
-    failing = [item for item in failing if copy.repairs.program.definitions(item.name)]
-    if not failing:
-        return {}
-    plan = copy.repairs.mended(runs.failures, [item.name for item in failing]).plan(failing)
-    if plan == copy.program.plan(failing):
-        return {}
-    mended = runs.findings(plan, failing)
-    better: Findings = {}
-    for item in failing:
-        cells = [cell for cell in graded_cells(item) if _merit(mended[cell]) > _merit(found[cell])]
-        if cells and isinstance(item, Question) and _merit(found[cells[0]]) == _WRONG:
-            # Taking the better of two answers would reward giving every option.
-            result.undecided[cells[0]] = (
-                f"{item.name} is wrong at its check, but the notebook also holds a right answer."
-            )
-        elif cells:
-            better |= {cell: mended[cell] for cell in cells}
-            result.repairs += [note for name, note in copy.repairs.notes if name in ("", item.name)]
-            result.answers[item.name] = copy.code_of(item.name, copy.repairs.program.definitions(item.name)[-1])
-    return better
+def _repair(copy: Copy, key: LessonData, runs: Runs, found: Findings, result: Result) -> None:
+    """Runs the mended notebook, first with each check in its place and then below any later definition.
+
+    What a run does better goes into `found`, and the repairs that helped are listed.
+    """
+    as_read, before = copy.repairs.program, copy.program
+    for later in (False, True):
+        failing = [item for item in key.automatic if any(_merit(found[cell]) < _RIGHT for cell in graded_cells(item))]
+        if not (failing := [item for item in failing if as_read.definitions(item.name)]):
+            return
+        names = [item.name for item in failing]
+        program = reduce(copy.repairs.checked_later, names, before) if later else copy.repairs.mended(runs.failures)
+        plan = program.plan(failing)
+        mended = found if plan == before.plan(failing) else runs.findings(plan, failing)
+        for item in failing:
+            better = {cell: mended[cell] for cell in graded_cells(item) if _merit(mended[cell]) > _merit(found[cell])}
+            if better and isinstance(item, Question) and _merit(found[f"{item.name}_check"]) == _WRONG:
+                # Taking the better of two answers would reward giving every option.
+                cause = f"{item.name} is wrong at its check, but the notebook also holds a right answer."
+                result.undecided[f"{item.name}_check"] = cause
+            elif better:
+                found |= better
+                result.repairs += [note for name, note in copy.repairs.notes if name in ("", item.name)]
+                if later:
+                    result.answers[item.name] = copy.code_of(item.name, as_read.definitions(item.name)[-1])
+        before = program
 
 
 _UNTRIED, _FAILED, _WRONG, _RIGHT = range(4)

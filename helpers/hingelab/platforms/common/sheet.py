@@ -36,7 +36,9 @@ class Sheet:
     groups: list[int] = field(default_factory=list)  # columns that may hold the name of a group
 
     def with_id(self, id: str) -> list[Row]:
-        return self._by_id.get(plain_id(id), [])
+        """A spreadsheet may have changed how an id is written, but a row that has it exactly comes first."""
+        rows = self._by_id.get(plain_id(id), [])
+        return [row for row in rows if id in row.cells] or rows
 
     def with_alias(self, alias: str) -> list[Row]:
         return self._by_alias.get(plain_id(alias), []) if alias else []
