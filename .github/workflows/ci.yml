@@ -11,6 +11,8 @@ jobs:
         python: ["3.11", "3.13"]
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # tests/upgrade takes the released versions from the history
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
