@@ -4,15 +4,16 @@ import sys
 
 import pytest
 
+SLOW_FIXTURES = {"browser", "cifar10_cache", "clone", "autograder"}  # the last two install everything afresh
+
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests that are marked slow")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Tests that drive a browser or need CIFAR-10 are slow too."""
     if not config.getoption("--slow"):
-        slow = {item for item in items if any(map(item.get_closest_marker, ("slow", "browser", "cifar10")))}
+        slow = {item for item in items if item.get_closest_marker("slow") or SLOW_FIXTURES & set(item.fixturenames)}
         config.hook.pytest_deselected(items=list(slow))
         items[:] = [item for item in items if item not in slow]
 

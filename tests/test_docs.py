@@ -16,7 +16,7 @@ def test_the_syllabus_is_fresh():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_commands_and_options_exist(page):
     text = page.read_text("utf-8")
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+    for target in re.findall(r'(?:\]\(|src=")(?!https?:)([^)#"]+)', text):
         assert (page.parent / target).exists(), target
     for name, rest in re.findall(r"(?m)(?:`|^)hingelab ([a-z]+)([^`\n#]*)(?=`|$| +#)", text):
         if name in ("needs", "is"):  # a sentence that starts with the project's name

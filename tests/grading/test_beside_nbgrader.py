@@ -15,6 +15,8 @@ from hingelab.scoring.score import score
 from hingelab.scoring.submissions import Release
 from tests.grading.classroom import Classroom, Notebook
 
+pytestmark = pytest.mark.slow
+
 LESSONS = content.lessons_in(content.NOTEBOOKS)
 
 

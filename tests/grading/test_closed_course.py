@@ -14,7 +14,10 @@ from hingelab.course.opening import open_course
 from tests.commands import hingelab
 from tests.grading import classroom
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux" or os.geteuid() != 0, reason="needs root on Linux"),
+]
 
 NOBODY, CLASSMATE, MARKERS = 65534, 65533, 65000
 # Python itself may be closed to other users, so all that nbgrader needs is loaded first.

@@ -16,6 +16,8 @@ from hingelab.grade import sandboxes
 from hingelab.scoring.sandbox.settings import Unconfined
 from tests.grading.classroom import COLUMN_SUMS, MARKUP, TUESDAY, Classroom, unstamped
 
+pytestmark = pytest.mark.slow
+
 needs_exchange = pytest.mark.skipif(sys.platform == "win32", reason="nbgrader's exchange does not work on Windows")
 
 

@@ -25,6 +25,8 @@ from tests.grading.classroom import Notebook
 from tests.lessons.catalogue import LESSONS
 from tests.scoring import students
 
+pytestmark = pytest.mark.slow
+
 LIST_ARRAYS = (
     "print([k for k, v in globals().items() if isinstance(v, np.ndarray) and k[0] != '_' and v.dtype.kind in 'fiu'])"
 )

@@ -200,3 +200,16 @@ def insert(path, before, cell):
     notebook = nbformat.read(path, 4)
     notebook.cells.insert([one.id for one in notebook.cells].index(before), cell)
     nbformat.write(notebook, path)
+
+
+def test_a_time_typed_under_the_released_code_still_counts(stored, tmp_path):
+    course = shutil.copytree(stored.course, tmp_path / "course")
+    record = course / "collected" / EDITED / "receipts.json"
+    record.write_text(re.sub(r',\s*"stamp": "[^"]*"', "", record.read_text("utf-8")), "utf-8")  # if collected since
+    typed = course / "submitted" / "samplestudent1-1001" / EDITED / "timestamp.txt"
+    typed.write_text("2099-03-06 14:00:00 UTC")
+    for _ in range(2):
+        today(f"hingelab collect {EDITED} {DOWNLOADS[EDITED]}", course)
+        today("hingelab grade", course)
+        assert typed.read_text() == "2099-03-06 14:00:00 UTC"
+        assert exported(today, course)[EDITED, "samplestudent1-1001"]["late"] == "late"

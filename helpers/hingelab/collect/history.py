@@ -67,7 +67,13 @@ class History(msgspec.Struct):
 
     def wrote(self, timestamp: datetime | None) -> bool:
         """False once a person, or nbgrader's exchange, has put another time in timestamp.txt."""
-        return not (self.stamp and timestamp) or self.stamp == timestamp.replace(tzinfo=UTC)
+        if timestamp is None:
+            return True
+        if self.stamp:
+            return self.stamp == timestamp.replace(tzinfo=UTC)
+        # Version 0.1.0 kept no note of it. Its placeholder was the file's date, or a second from the due date then set.
+        time = timestamp.replace(tzinfo=UTC) - timedelta(microseconds=self.replaced)
+        return bool(self.current.time) or time == self.current.modified or time.second in (58, 59, 1)
 
 
 def file_of(course: Path, lesson: str) -> Path:
