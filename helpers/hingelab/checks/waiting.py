@@ -3,14 +3,14 @@
 It is needed where nothing can stand in for the exercise: in a course, for an exercise with no `library`.
 """
 
-import symtable
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
+
+from hingelab.checks import demos
 
 
 class Waiting(NotImplementedError):
-    """Says which exercise a cell is waiting for. A widget treats it as a function that is not written yet."""
+    """Says which exercise a cell is waiting for."""
 
 
 class CellSkipper:
@@ -37,6 +37,4 @@ class CellSkipper:
     def _after_cell(self, result: Any) -> None:
         if reason := self._reason(getattr(result, "error_in_exec", None)):
             result.error_in_exec = None  # the kernel reads this to decide whether Run All goes on
-            with suppress(SyntaxError):
-                symbols = symtable.symtable(result.info.raw_cell, "<cell>", "exec").get_symbols()
-                self._reasons |= {one.get_name(): reason for one in symbols if one.is_assigned() or one.is_imported()}
+            self._reasons |= dict.fromkeys(demos.names_set_by(result.info.raw_cell), reason)

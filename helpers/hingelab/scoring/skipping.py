@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from hingelab.checks.demos import is_demo
 from hingelab.scoring.statements import split
 
 MAX_CELLS = 500  # in a longer notebook, running everything is quicker than working this out
@@ -30,6 +31,7 @@ class Names:
     binds: frozenset[str]
     in_functions: frozenset[str]
     stateless: frozenset[str]  # modules and the lesson's functions that it binds, which no demonstration changes
+    demo: bool  # whether it has the demonstrations' variables, which no other cell replaces
 
 
 @lru_cache(maxsize=2048)
@@ -42,7 +44,7 @@ def names_of(source: str) -> Names:
         replaced |= statement.replaces
         if statement.kind == "import" or _FROM_THE_LESSON.match(statement.source):
             stateless |= statement.binds
-    return Names(reads, binds, in_functions, stateless)
+    return Names(reads, binds, in_functions, stateless, is_demo(source))
 
 
 def shorten(sources: Sequence[str], own: Iterable[int], checks: Iterable[tuple[str, int]]) -> list[str]:
@@ -80,11 +82,12 @@ def _needed(cells: list[Names], always: set[int], checks: Iterable[tuple[str, in
 
     def affecting(name: str, start: int, end: int) -> Iterable[int]:
         """The cells that can affect what `name` holds at any time from `start` to `end`."""
-        replaced = False
+        replaced, for_a_demo = False, start > 0 and cells[start - 1].demo
         for at in reversed(touching[name]):
             if at < end and (not replaced or name in cells[at].in_functions):
                 yield at
-                replaced = replaced or (at < start and name in variables and name not in cells[at].reads)
+                if cells[at].demo or not for_a_demo:
+                    replaced = replaced or (at < start and name in variables and name not in cells[at].reads)
 
     # From the end upwards, so that a cell is first met for the last moment at which it matters.
     moments = [(at + 1, [at]) for at in always] + [(at, list(affecting(name, at, at))) for name, at in checks]
