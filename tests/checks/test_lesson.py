@@ -63,10 +63,17 @@ def test_a_course_reveals_neither_solutions_nor_verdicts(notebook, tmp_path):
 
 
 def test_yours_is_the_librarys_until_it_passes_and_does_not_depend_on_earlier_answers(notebook):
-    assert "hingelab's" in notebook('f = lesson.yours("svm_loss")\nassert f is hingelab.losses.svm_loss')
+    assert "hingelab's" in notebook('f = lesson.yours("svm_loss")\nassert f(np.zeros((1, 3)), [0]) == 2')
     notebook("margins = lambda scores, y: None\n" + item(NAME, "svm_loss").solution)
-    assert "your `svm_loss`" in notebook('f = lesson.yours("svm_loss")')
-    notebook("assert f(np.zeros((2, 5)), np.array([0, 1])) == 4 and margins(0, 0) is None")
+    assert "your `svm_loss`" in notebook("assert f(np.zeros((2, 5)), np.array([0, 1])) == 4 and margins(0, 0) is None")
+    notebook("def svm_loss(scores, y): return 42.0")
+    assert "hingelab's" in notebook("assert f(np.zeros((1, 3)), [0]) == 2")
+
+
+def test_a_demonstration_goes_on_if_an_answer_that_passes_raises_there(notebook):
+    notebook("def svm_loss(scores, y):\n    assert len(y) != 777\n    return margins(scores, y).sum(axis=1).mean()")
+    shown = notebook('assert lesson.yours("svm_loss")(np.zeros((777, 3)), np.zeros(777, int)) == 2')
+    assert "Yours passes its check, but here it raised AssertionError" in shown
 
 
 @pytest.mark.parametrize(
@@ -74,8 +81,7 @@ def test_yours_is_the_librarys_until_it_passes_and_does_not_depend_on_earlier_an
 )
 def test_yours_runs_an_answer_as_its_check_did(notebook, head):
     notebook(f"def margins(scores, y):\n    return scores\n{head}\n    return hinge(scores, y).sum(axis=1).mean()")
-    assert "your `svm_loss`" in notebook('f = lesson.yours("svm_loss")')
-    notebook("assert f(np.zeros((2, 5)), np.array([0, 1])) == 4")
+    assert "your `svm_loss`" in notebook('assert lesson.yours("svm_loss")(np.zeros((2, 5)), np.array([0, 1])) == 4')
 
 
 def test_a_prediction_is_explained_only_once_made(notebook):

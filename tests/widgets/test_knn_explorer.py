@@ -93,3 +93,9 @@ def test_it_runs_the_learners_functions_and_outlives_them():
 def test_bad_arguments_are_explained(arguments):
     with pytest.raises(UserError):
         KnnExplorer(**arguments)
+
+
+def test_a_point_under_the_query_has_infinite_weight():
+    w = KnnExplorer(3, weighted=True)
+    w.act("Query", w.X[0])
+    assert "class 0∞1.000" in w.find("Tally").text

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hingelab import losses
+from hingelab.checks.yours import Current
 from hingelab.errors import UserError
 from hingelab.widgets.kit import learner_function
 from hingelab.widgets.kit.learner_function import LearnerFunction
@@ -76,8 +77,8 @@ def test_a_result_passed_in_place_of_the_function_is_refused():
 
 
 def test_the_librarys_function_is_not_called_theirs():
-    assert LearnerFunction("loss", losses.svm_loss, losses.svm_loss).status == ""
-    assert LearnerFunction("loss", losses.squared_svm_loss, losses.svm_loss).status == ""
+    assert LearnerFunction("loss", losses.svm_loss, losses.svm_loss).status == "Running the library's loss."
+    assert LearnerFunction("loss", losses.squared_svm_loss, losses.svm_loss).status == "Running the library's loss."
     assert LearnerFunction("loss", lambda scores, y: 0, losses.svm_loss).status == "Running your loss."
 
 
@@ -87,3 +88,41 @@ def test_the_line_is_found_in_a_helper_from_another_cell():
     function = LearnerFunction("total", cell["total"], np.sum)
     function(np.ones(2))
     assert "return x[0] + x[7]" in function.status
+
+
+@pytest.mark.parametrize(
+    ("theirs", "library", "said"),
+    [
+        (lambda x: 42, np.sum, "Here it gives 42 where the right value is 3."),
+        (lambda x: x * [1, 5], np.abs, "10 at [1] where the right value is 2."),
+        (lambda x: (x, 0), lambda x: (x, 1.0), "0 where the right value is 1, in result 2 of 2."),
+        (lambda x: 3.0004, np.sum, "3.0004 where the right value is 3."),
+    ],
+)
+def test_a_wrong_result_is_shown_beside_the_right_one(theirs, library, said):
+    function = LearnerFunction("f", theirs, library)
+    function(np.array([1.0, 2.0]))
+    assert said in function.status and function.faulty
+
+
+def test_single_precision_is_not_called_wrong():
+    function = LearnerFunction("total", lambda x: x.astype(np.float32).sum(), np.sum)
+    function(np.full(1000, 0.1))
+    assert function.status == "Running your total."
+
+
+@pytest.mark.parametrize("through_yours", [True, False])
+def test_edits_to_the_function_and_its_helpers_are_followed(through_yours):
+    notebook, x = {}, np.ones(2)
+    code = "def part(x): raise NotImplementedError\ndef total(x): return part(x).sum()"
+    exec(code, notebook)
+    given = Current("total", notebook, None) if through_yours else notebook["total"]
+    function = LearnerFunction("total", given, np.sum)
+    assert function(x) == 2 and "Your part is not written yet" in function.status
+    exec(code, notebook)
+    assert not function.outdated
+
+    exec("def part(x): return 3 * x", notebook)
+    assert function.look_up() and function(x) == 6 and "It calls your part." in function.status
+    exec("def total(x): return x.sum()", notebook)
+    assert function.look_up() and function(x) == 2 and function.status == "Running your total."

@@ -80,3 +80,16 @@ def test_all_photos_share_one_axis():
 def test_the_softmax_loss_never_shows_as_zero():
     w = ScoreExplorer(scores=[10, -100, -100], y=0)
     assert w.find("Softmax loss").text == w.find("Softmax of cat photo").text == "<1e-15"
+
+
+def test_the_learners_softmax_and_log_sum_exp_are_drawn_even_when_wrong():
+    w = ScoreExplorer("temperature", softmax=lambda s: np.full(s.shape, 0.25), log_sum_exp=lambda s: s.max(axis=1) + 2)
+    w.act("Temperature", 11)
+    assert read(w, "Smooth max") == pytest.approx([9.1, 8.9, 6.5])  # T = 2
+    assert w.find("Working for cat photo").text.count("0.250") == 3
+    assert w.find("ScoreExplorer").text.count("where the right value is") == 2
+
+
+def test_a_tiny_hinge_loss_does_not_read_zero():
+    w = ScoreExplorer("svm", scores=[1, 0.0001], y=0)
+    assert w.find("SVM loss").text == w.find("SVM of example 0").text == "1.0e-04"

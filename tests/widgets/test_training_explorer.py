@@ -69,7 +69,7 @@ def test_a_step_that_fails_on_W_alone_is_reported_and_training_goes_on():
 @pytest.mark.parametrize("loss", ["softmax", "squared_svm"])
 def test_a_diverging_run_says_so_and_can_start_again(loss):
     widget = finish(TrainingExplorer(DATA, loss, learning_rate=3, lam=10))
-    assert "Training diverged" in text(widget)
+    assert "Training diverged" in text(widget) and widget.find("Minibatch loss").text == "diverged"
     widget.act("Learning rate", 0)
     widget.act("One step")
     assert "diverged" not in text(widget) and widget.find("Steps").text == "1"
@@ -95,3 +95,20 @@ def test_two_training_images_of_two_classes_leave_none_to_validate_on():
 def test_bad_settings_are_refused_at_once(bad):
     with pytest.raises(UserError, match=next(iter(bad))):
         TrainingExplorer(DATA, **bad)
+
+
+def test_a_run_comes_back_with_its_settings_and_ends_when_the_function_is_edited():
+    notebook, code = {}, "def momentum_step(w, v, g, rate, momentum): return w - rate * g, "
+    exec(code + "v", notebook)
+    widget = TrainingExplorer(DATA, momentum_step=notebook["momentum_step"])
+    widget.act("One step")
+    run = widget.run
+    widget.act("Batch size", 3)
+    assert widget.model is None
+    widget.act("Batch size", 4)
+    assert widget.run is run and "the run before" not in text(widget)
+
+    exec(code + "0 * v", notebook)
+    assert "used your earlier momentum_step" in text(widget) and widget.model is run.model
+    widget.act("Start")
+    assert widget.run.taken == 0 and "the run before" in text(widget)

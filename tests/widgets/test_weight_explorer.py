@@ -78,8 +78,35 @@ def test_the_pasted_code_is_exactly_the_state_even_after_steps():
     w = WeightExplorer(loss="softmax")
     w.act("Step")
     scope = {"np": np}
-    exec(w.find("Code to paste").text, scope)
-    assert np.array_equal(scope["W"], w.W) and np.array_equal(scope["b"], w.b)
+    exec(f"def answer():\n    {w.find('Code to paste').text}", scope)
+    W, b = scope["answer"]()
+    assert np.array_equal(W, w.W) and np.array_equal(b, w.b)
+
+
+def test_a_loss_reads_zero_only_if_it_is_zero():
+    w = WeightExplorer(W=[[-1.5, 1], [1.5, 1], [0, -0.72]], face="svm")
+    w.act("Worst")
+    assert w.find("SVM loss").text == "8.9e-05" and "e-03" in w.find("Examples").text
+    assert WeightExplorer(W=SOLVED).find("SVM loss").text == "0.000"
+
+
+@pytest.mark.parametrize("theirs", [lambda scores, y: 0.0, lambda scores, y: 42.0, lambda scores, y: None])
+def test_no_goal_is_reached_with_a_wrong_loss(theirs):
+    w = WeightExplorer(goal="zero_svm", svm_loss=theirs)
+    assert "Reached" not in w.find("WeightExplorer").text
+    for label, tip in enumerate(SOLVED):
+        w.act(f"Arrow {label}", tip)
+    assert "Not yet. These weights will do, but your svm_loss" in w.find("WeightExplorer").text
+
+
+def test_points_can_be_put_back_without_losing_the_weights():
+    w = WeightExplorer(goal="zero_svm")
+    w.act("Point 3", w.X[3] + 0.02)
+    for label, tip in enumerate(SOLVED):
+        w.act(f"Arrow {label}", tip)
+    assert "Reached" not in w.find("WeightExplorer").text
+    w.act("Put points back")
+    assert "Reached" in w.find("WeightExplorer").text and w.W.tolist() == SOLVED
 
 
 def test_a_diverging_run_stops_and_one_undo_takes_it_all_back():

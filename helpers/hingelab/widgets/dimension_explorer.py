@@ -54,6 +54,7 @@ class DimensionExplorer(Explorer):
         if self.useful not in self._curves:
             self._curves[self.useful] = np.array([self._measure(count) for count in IRRELEVANT]).T
         contrasts, accuracies = self._curves[self.useful]
+        contrast = self._contrast(distances)
         return ui.column(
             ui.toolbar(
                 ui.ladder("Useful features", self.useful, USEFUL, self.setter("useful")),
@@ -62,7 +63,7 @@ class DimensionExplorer(Explorer):
             ui.row(self._histogram(distances), self._chart(contrasts, accuracies)),
             ui.row(
                 ui.readout("Dimensions", str(self.useful + self.irrelevant)),
-                ui.readout("Contrast", self._contrast(distances), main=True),
+                ui.readout("Contrast", contrast, right=self._contrast.right("{:.3f}".format), main=True),
                 ui.readout("Accuracy", accuracies[IRRELEVANT.index(self.irrelevant)], remark=f"at k = {K}", main=True),
             ),
             ui.note(

@@ -59,6 +59,7 @@ class FoldExplorer(Explorer):
     def draw(self) -> Node:
         self._score()
         row = self.accuracies[self.ks.index(self.k)]
+        right = self._cross_validate.right(lambda expected: ui.figure(expected[self.ks.index(self.k)].mean(), 3))
         return ui.column(
             ui.toolbar(
                 ui.ladder("k", self.k, self.ks, self.setter("k")),
@@ -67,7 +68,7 @@ class FoldExplorer(Explorer):
             ),
             ui.row(self._rounds(row), self._curve()),
             ui.row(
-                ui.readout("Mean accuracy", row.mean(), remark=f"at k = {self.k}", main=True),
+                ui.readout("Mean accuracy", row.mean(), remark=f"at k = {self.k}", right=right, main=True),
                 ui.readout("Standard deviation", row.std(), remark="of the folds"),
                 ui.readout("Best k", str(best_k(self.accuracies, self.ks))),
             ),

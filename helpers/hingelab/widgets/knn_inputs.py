@@ -6,6 +6,7 @@ from typing import Any
 from hingelab import datasets, knn
 from hingelab.errors import UserError
 from hingelab.widgets.kit import Explorer
+from hingelab.widgets.kit.learner_function import LearnerFunction
 
 Function = Callable[..., Any]
 METRICS = {"l1": "L1", "l2": "L2"}
@@ -19,7 +20,7 @@ def dataset_or_default(data: datasets.Dataset | None, widget: str) -> datasets.D
     return data or datasets.load()
 
 
-def distance_functions(widget: Explorer, l1: Function | None, l2: Function | None) -> dict[str, Function]:
+def distance_functions(widget: Explorer, l1: Function | None, l2: Function | None) -> dict[str, LearnerFunction]:
     """The learner's function for each metric, made safe to call."""
     theirs = {"l1": l1, "l2": l2}
     return {metric: widget.learner(f"{metric}_distances", theirs[metric], DISTANCES[metric]) for metric in METRICS}

@@ -69,6 +69,7 @@ class NeighbourExplorer(Explorer):
         query, true = self.query, self.data.y_test[self.index]
         distances, found = self._search()
         predicted = int(self._vote(distances, self.y, self.k)[0])
+        right = self._vote.right(lambda votes: f"{self._name(votes[0])} wins the vote")
         labels, verdict = self.y[found], "✓ right" if predicted == true else "✗ wrong"
         captions = [
             f"{self._name(label, 12)}\n{'✓' if label == true else '✗'} {distance:.0f}"
@@ -93,9 +94,10 @@ class NeighbourExplorer(Explorer):
             ),
             ui.row(
                 ui.readout("True class", self._name(true)),
-                ui.readout("Prediction", self._name(predicted), remark=verdict, main=True),
+                ui.readout("Prediction", self._name(predicted), remark=verdict, right=right, main=True),
                 ui.readout("Nearest distance", distances[0, found[0]], 0),
             ),
+            self.function_notes(self._distances[self.metric], self._vote),
             ui.note(
                 f"Click a test image. Its neighbours among {len(self.y):,} training images appear nearest first, with "
                 "their distances; ✓ marks those of its own class."

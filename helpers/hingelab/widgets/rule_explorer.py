@@ -67,7 +67,9 @@ class RuleExplorer(Explorer):
     def draw(self) -> Node:
         rule, (images, y) = self.rule, self._seen
         predicted = rule.predict(images)
-        held_out = self._percent(rule.predict(self._validation[0]), self._validation[1]) if self.revealed else "hidden"
+        held_out = ui.readout("Validation accuracy", "hidden")
+        if self.revealed:
+            held_out = self._readout("Validation accuracy", rule.predict(self._validation[0]), self._validation[1])
         largest = min(LARGEST_WINDOW, self._height, self._width)
         sides = {sign: f"{name} ({sign:+})" for sign, name in self._names.items()}
         return ui.column(
@@ -77,8 +79,8 @@ class RuleExplorer(Explorer):
                 ui.choice("Brighter means", rule.sign, sides, partial(self._edit, "sign")),
             ),
             ui.row(
-                ui.readout("Training accuracy", self._percent(predicted, y), main=True),
-                ui.readout("Validation accuracy", held_out),
+                self._readout("Training accuracy", predicted, y, main=True),
+                held_out,
                 ui.readout("Windows searched", str(self.tried)),
             ),
             ui.toolbar(
@@ -104,9 +106,10 @@ class RuleExplorer(Explorer):
         self.tried += TRIES
         self.running = self.tried % MOST_TRIES != 0 and bool((self.rule.predict(images) != y).any())
 
-    def _percent(self, predicted: Numbers, y: Numbers) -> str:
+    def _readout(self, name: str, predicted: Numbers, y: Numbers, main: bool = False) -> Node:
         share = self._accuracy(predicted, y)
-        return "–" if self._accuracy.problem else f"{share:.1%}"
+        text = "–" if self._accuracy.problem else f"{share:.1%}"
+        return ui.readout(name, text, right=self._accuracy.right("{:.1%}".format), main=main)
 
     def _rule_as_code(self) -> str:
         rule = self.rule

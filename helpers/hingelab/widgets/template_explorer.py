@@ -58,6 +58,8 @@ class TemplateExplorer(Explorer):
 
     def draw(self) -> Node:
         scores = self._linear_scores(self.x[None], self.W, self.b)[0]
+        score = "–" if self._linear_scores.problem else scores[self.label]
+        right = self._linear_scores.right(lambda expected: ui.figure(expected[0, self.label]))
         products = (self.x * self.W[self.label]).reshape(self._height * self._width, -1).sum(axis=1)
         totals = np.r_[0, products.cumsum()]
         return ui.column(
@@ -73,9 +75,7 @@ class TemplateExplorer(Explorer):
             ui.row(
                 ui.readout("Sum so far", totals[self.added], 2),
                 ui.readout("Bias", self.b[self.label], 2),
-                ui.readout(
-                    "Score", "–" if self._linear_scores.problem else scores[self.label], 2, remark="whole sum + bias"
-                ),
+                ui.readout("Score", score, 2, remark="whole sum + bias", right=right),
                 ui.readout("Predicted", self._data.classes[scores.argmax()]),
             ),
         )

@@ -13,8 +13,9 @@ from IPython.display import display
 
 from hingelab.widgets.kit import kernel, still_picture
 from hingelab.widgets.kit.learner_function import LearnerFunction
+from hingelab.widgets.kit.rerun import Resuming
 from hingelab.widgets.kit.tree import Handler, Node, element, patch
-from hingelab.widgets.kit.ui import button, column, note
+from hingelab.widgets.kit.ui import button, column, note, toolbar
 
 STATIC = Path(__file__).parents[1] / "static"
 
@@ -25,7 +26,7 @@ def _static(*names: str) -> str:
     return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
-class Explorer(anywidget.AnyWidget):
+class Explorer(anywidget.AnyWidget, metaclass=Resuming):
     """The base class of every widget.
 
     A subclass keeps its state in plain attributes and defines `draw`, which runs again after every input.
@@ -34,15 +35,20 @@ class Explorer(anywidget.AnyWidget):
     _esm = _static("patch.js", "link.js", "input.js", "view.js")
     _css = _static("plot.css", "page.css")
     comm: Any
+    recipe: object  # its class and settings, by which its cell finds it again
+    arguments: tuple[tuple[Any, ...], dict[str, Any]]  # those that its cell last passed
     layout = traitlets.Any(None)  # ipywidgets would otherwise open a second widget for it
     _key = traitlets.Unicode().tag(sync=True)  # tells a view its model's id, which also names the still picture
 
     def __init__(self) -> None:
         self.running = False  # while true, the page asks for one `tick` after another
         self.dragging: str | None = None  # the name of what the pointer holds
-        self._functions: list[LearnerFunction] = []
-        self._drawing: Node | None = None
         self._kept: dict[str, tuple[object, Any]] = {}
+        self._touched = self._resumed = False
+        if self._key:  # it is starting afresh, and keeps its functions and its line to the page
+            return
+        self._functions: dict[str, LearnerFunction] = {}
+        self._drawing: Node | None = None
         self._version = 0
         self._gesture = None
         self._lock = threading.RLock()  # JupyterLab may deliver input on one thread while a cell runs on another
@@ -61,6 +67,9 @@ class Explorer(anywidget.AnyWidget):
     def before_gesture(self, name: str) -> None:
         """Called once at the start of each drag, click or key press on the element called `name`."""
 
+    def function_changed(self) -> None:
+        """Called when the learner has edited one of their functions. Whatever `keep` held has been dropped."""
+
     def setter(self, attribute: str) -> Handler:
         """A handler that stores its value in an attribute."""
         return partial(setattr, self, attribute)
@@ -73,16 +82,20 @@ class Explorer(anywidget.AnyWidget):
 
     def learner(self, name: str, theirs: Callable[..., Any] | None, library: Callable[..., Any]) -> LearnerFunction:
         """Wraps the learner's function so that it is safe to call, with `library` as the fallback."""
-        self._functions.append(function := LearnerFunction(name, theirs, library))
-        return function
+        return self._functions.setdefault(name, LearnerFunction(name, theirs, library))
 
-    def function_notes(self) -> Node | None:
-        """Notes on whose functions run and what went wrong. They go at the bottom unless `draw` places them."""
+    def function_notes(self, *in_use: LearnerFunction) -> Node | None:
+        """Notes on whose functions run and what went wrong: on those `in_use`, or else on all.
+
+        They go at the bottom unless `draw` places them.
+        """
         self._notes_placed = True
-        for function in self._functions:
+        for function in self._functions.values():
             function.reported = True
-        notes = [note(f.status, "problem" if f.problem else "quiet") for f in self._functions if f.status]
-        return column(*notes) if notes else None
+        functions = in_use or tuple(self._functions.values())
+        sound = " ".join(function.status for function in functions if not function.faulty)
+        faults = [note(function.status, "problem") for function in functions if function.faulty]
+        return column(*faults, note(sound) if sound else None) if functions else None
 
     def run_button(self, start: str = "Run", stop: str = "Stop") -> Node:
         """The button that starts and stops a run."""
@@ -92,6 +105,18 @@ class Explorer(anywidget.AnyWidget):
         """Show a change that was made from Python."""
         with self._lock:
             self._publish(self._page())
+
+    def resume(self, arguments: dict[str, Any]) -> None:
+        """Carries on after its cell has run again, with the learner's functions among the cell's `arguments`."""
+        with self._lock:
+            self._resumed = self._touched
+            for function in self._functions.values():
+                function.follow(arguments.get(function.name))
+
+    def follow_edits(self) -> None:
+        """Has the page ask for a new drawing, if the learner has edited a function since the last one."""
+        if any(function.outdated for function in self._functions.values()):
+            self.send({"version": -1})
 
     def act(self, name: str, value: Any = None) -> None:
         """Do from Python what the learner would: set the control or handle called `name`, or press the button."""
@@ -111,10 +136,20 @@ class Explorer(anywidget.AnyWidget):
         raise KeyError(f"{type(self).__name__} has no element called {name!r}")
 
     def _page(self) -> Node:
+        # While a check runs, stand-ins take the place of the learner's functions, and that is no edit.
+        if not kernel.busy_elsewhere() and sum(function.look_up() for function in self._functions.values()):
+            self._kept.clear()
+            self.function_changed()
         self._notes_placed = False
         body = self.draw()
         notes = None if self._notes_placed else self.function_notes()
-        return element("div", body, notes, class_="hl-column", role="group", aria_label=type(self).__name__)
+        offer = self._offer_to_start_afresh() if self._resumed else None
+        return element("div", body, notes, offer, class_="hl-column", role="group", aria_label=type(self).__name__)
+
+    def _offer_to_start_afresh(self) -> Node:
+        args, kwargs = self.arguments
+        afresh = button("Start afresh", partial(type(self).__init__, self, *args, **kwargs))
+        return toolbar(note("This cell ran again, and the widget kept your work."), afresh)
 
     def _receive(self, _: object, request: dict[str, Any], buffers: object) -> None:
         """Applies the input that the page sent, and answers with the changes to the drawing."""
@@ -144,6 +179,7 @@ class Explorer(anywidget.AnyWidget):
         if event["gesture"] != self._gesture:
             self._gesture = event["gesture"]
             self.before_gesture(name)
+        self._touched = True
         handler(event["value"])
 
     def _publish(self, page: Node, whole: bool = False, **extra: str) -> None:
@@ -158,7 +194,6 @@ class Explorer(anywidget.AnyWidget):
         if self.comm is None:
             self.comm = kernel.silent_comm()
             super().open()
-            kernel.close_on_rerun(self)
 
     def _ipython_display_(self) -> None:
         # Two outputs, because JupyterLab shows only an error for a saved widget, whatever else its output holds.

@@ -108,8 +108,10 @@ class Plot(Frame):
         shift: tuple[float, float] = (0, 0),
         bold: bool = False,
     ) -> None:
-        """Text centred on height `y`, then moved by `shift` pixels right and down."""
-        left, top = round(float(self.x(x)) + shift[0], 1), round(float(self.y(y)) + shift[1] + 4, 1)
+        """Text centred on height `y`, then moved by `shift` pixels right and down. It stops at the plot's edge."""
+        room = 4.0 * len(text) if anchor == "middle" else 0  # about half the text's width
+        left = round(min(max(float(self.x(x)) + shift[0], self.x.start + room), self.x.end - room), 1)
+        top = round(min(max(float(self.y(y)) + shift[1], self.y.end + 7), self.y.start - 7) + 4, 1)
         look = {"style": f"fill:{paint(colour)}", "font_weight": 600 if bold else None, "class_": "hl-label"}
         self._add("text", text, x=left, y=top, text_anchor=anchor, **look)
 

@@ -39,7 +39,7 @@ def as_html(page: Node, key: str, css: str) -> str:
     source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode("ascii")
     return (
         f'<div class="hl-picture hl-of-{key}"><style>{_HIDE_DEAD_WIDGET}</style>'
-        "<p><em>This is a still picture, with no kernel behind it. Run the cell to use the widget.</em></p>"
+        "<p><em>This is a still picture, with no kernel behind it. Run all cells to use the widget.</em></p>"
         f'<img alt="{escape(f"{page.name}: {plots}")}" style="max-width:100%" src="{source}"></div>'
     )
 

@@ -8,10 +8,24 @@ from typing import Any, Literal
 from hingelab.widgets.kit.appearance import Colour, paint, symbol
 from hingelab.widgets.kit.tree import Child, Handler, Node, element
 
+ZERO = 1e-9  # a hinge loss up to this is only the rounding of floats
+
 
 def figure(value: float, digits: int = 2) -> str:
     """A number as text, with no negative zero and no long run of digits."""
     return f"{value:z.{digits}f}" if abs(value) < 1e6 else f"{value:.1e}"
+
+
+def brief_figure(value: float) -> str:
+    """A number as text of about six characters, for a narrow place: the larger it is, the fewer its decimals."""
+    return figure(value, 2 if abs(value) < 100 else 0) if abs(value) < 1e4 else f"{value:.0e}"
+
+
+def hinge_figure(value: float, digits: int = 3) -> str:
+    """A hinge loss as brief text, which reads 0 only if the loss is 0."""
+    if ZERO < abs(value) < 10**-digits:
+        return f"{value:.{digits - 2}e}"
+    return figure(value, digits) if abs(value) < 100 else brief_figure(value)
 
 
 def positive_figure(value: float) -> str:
@@ -53,10 +67,14 @@ def code(name: str, text: str) -> Node:
     return element("pre", text, aria_label=name, role="group", tabindex=0, class_="hl-code")
 
 
-def readout(name: str, value: float | str, digits: int = 3, *, remark: str = "", main: bool = False) -> Node:
-    """A named result, as an <output>."""
+def readout(
+    name: str, value: float | str, digits: int = 3, *, remark: str = "", right: str = "", main: bool = False
+) -> Node:
+    """A named result, as an <output>. `right` is what it should be, where a learner's function gives it."""
     title = element("span", name, element("small", f" {remark}") if remark else None)
-    return element("div", title, output(name, value, digits), class_="hl-readout hl-main" if main else "hl-readout")
+    below = element("small", "right: ", output(f"Right {name}", right)) if right else None
+    look = "hl-readout hl-main" if main else "hl-readout"
+    return element("div", title, output(name, value, digits), below, class_=look)
 
 
 def result(name: str, title: str, value: float | str, digits: int = 3) -> Node:

@@ -90,7 +90,9 @@ class KnnExplorer(Explorer):
     def draw(self) -> Node:
         distances = self._distances[self.metric](self.query[None], self.X)
         found = local.nearest(distances, self.k)[0]
-        predicted = int(self._votes[self.weighted](distances, self.y, self.k)[0])
+        vote = self._votes[self.weighted]
+        predicted = int(vote(distances, self.y, self.k)[0])
+        right = vote.right(lambda labels: f"class {labels[0]}")
         near = distances[0, found]
         totals = local.tally(self.y[found][None], vote_weights(near, self.weighted), self.classes)[0]
         tied = (totals == totals.max()).sum() > 1
@@ -100,7 +102,7 @@ class KnnExplorer(Explorer):
             ui.choice("Metric", self.metric, METRICS, self.setter("metric")),
             ui.choice("Weights", self.weighted, WEIGHTINGS, self.setter("weighted")),
             self._tally(totals),
-            ui.readout("Prediction", f"class {predicted}", remark=remark, main=True),
+            ui.readout("Prediction", f"class {predicted}", remark=remark, right=right, main=True),
             ui.readout("Distance to neighbour k", near[-1], 2),
             width=220,
         )
@@ -116,6 +118,7 @@ class KnnExplorer(Explorer):
                 ui.button("New points", self._new_points),
                 ui.button("Reset points", self._scatter),
             ),
+            self.function_notes(self._distances[self.metric], vote),
             ui.note(
                 "Drag the query (the hollow ring) or any point. The dashed line is as far from the query as "
                 "neighbour k. The shading shows what a query would be called at each place."
@@ -153,7 +156,8 @@ class KnnExplorer(Explorer):
         return self.keep("regions", (rule, cells, self.X.tobytes(), self.y.tobytes(), self.blank_ties), shade)
 
     def _tally(self, totals: Floats) -> Node:
-        texts = [ui.figure(total, 2 if self.weighted else 0) for total in totals]
+        # A point under the query weighs 1 / 0, for which the vote takes a huge number.
+        texts = ["∞" if total > 1e6 else ui.figure(total, 2 if self.weighted else 0) for total in totals]
         shares = totals / totals.sum()
         rows: list[list[Node | str]] = [
             [ui.swatch(c, f"class {c}"), texts[c], ui.meter(shares[c], c)] for c in range(self.classes)

@@ -38,6 +38,8 @@ class Card:
     classes: tuple[str, ...]
     view: str
     temperature: float
+    probabilities: Floats  # (C,), at this temperature
+    smooth_max: float
     on: Callable[[int, float], object]  # gets a class and its new score
 
     def draw(self, limits: tuple[float, float]) -> Node:
@@ -70,7 +72,7 @@ class Card:
                 plot.arrow((j + 0.39, lead - 1), (j + 0.39, self.scores[j]), "ink", 1.6)
         if self.view == "temperature":
             plot.hline(self.scores.max(), "ink", dash="4 3")
-            plot.hline(float(smooth_max(self.scores, self.temperature)), "accent", width=2)
+            plot.hline(self.smooth_max, "accent", width=2)
         plot.label(self.true, max(lead, 0), "true", shift=(0, -19 if lead > -0.05 * np.ptp(limits) else -10), bold=True)
         step = 0.1 * 10 ** max(0, int(np.log10(np.ptp(limits) / 4)))
         for j, name in enumerate(self.classes):
@@ -90,26 +92,28 @@ class Card:
             ],
         }
         if self.view in HINGE_VIEWS:
-            columns["hinge"] = ["–" if j == self.true else ui.figure(term) for j, term in enumerate(self._terms)]
+            columns["hinge"] = [ui.hinge_figure(term, 2) for term in self._terms.tolist()]
+            columns["hinge"][self.true] = "–"
         if self.view == "softmax":
             columns["exp"] = [_exp(score) for score in self.scores]
         if self.view in SOFTMAX_VIEWS:
-            columns["p"] = [ui.meter(p, j) for j, p in enumerate(losses.softmax(self._batch[0])[0])]
+            columns["p"] = [ui.meter(p, j) for j, p in enumerate(self.probabilities)]
         return ui.table(f"Working for {self.title}", list(columns), zip(*columns.values(), strict=True), even=True)
 
     def _results(self) -> Node:
         results: dict[str, float | str] = {}
         working = []
         if self.view in HINGE_VIEWS:
-            results["SVM"] = self._terms.sum()
+            results["SVM"] = ui.hinge_figure(self._terms.sum())
         if self.view == "svm" and len(self.classes) <= 3:
             lead = _operand(self.scores[self.true])
             rivals = np.delete(self.scores, self.true)
             working = ["\n+ ".join(f"max(0, {_numeral(score)} − {lead} + 1)" for score in rivals.tolist())]
         if self.view == "variants":
-            results |= {name.removesuffix(" loss"): each[0] for name, each in variants(*self._batch).items()}
+            for name, each in variants(*self._batch).items():
+                results[name.removesuffix(" loss")] = ui.hinge_figure(each[0])
         if self.view == "temperature":
-            results |= {"Max": self.scores.max(), "Smooth max": float(smooth_max(self.scores, self.temperature))}
+            results |= {"Max": self.scores.max(), "Smooth max": self.smooth_max}
         elif self.view in SOFTMAX_VIEWS:
             results["−log p(true)" if self.view == "softmax" else "Softmax"] = ui.positive_figure(
                 losses.softmax_losses(*self._batch)[0]

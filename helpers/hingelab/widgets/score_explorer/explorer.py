@@ -17,6 +17,7 @@ CLASSES = ("cat", "car", "frog")
 SCORES = ((3.2, 5.1, -1.7), (1.3, 4.9, 2.0), (2.2, 2.5, -3.1))
 TEMPERATURES = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10)
 MOST = 10  # examples, and classes
+MEANS = {"SVM loss": "svm_loss", "Softmax loss": "softmax_loss", "Squared hinge loss": "squared_svm_loss"}
 _LEAST_GAP = 0.001
 
 _HINGE = "The dashed line lies 1 below the true class's score. A wrong class pays for each unit above it (arrows)."
@@ -44,6 +45,10 @@ class ScoreExplorer(Explorer):
         A name for each class.
     svm_loss, softmax_loss, squared_svm_loss : callable, optional
         Your `f(scores, y)`, which gives the mean loss shown below the bars. By default the library's runs.
+    softmax : callable, optional
+        Your `softmax(scores)`, which gives the probabilities in the column p.
+    log_sum_exp : callable, optional
+        Your `log_sum_exp(scores)`, which gives the smooth max in the view "temperature".
 
     Attributes
     ----------
@@ -61,6 +66,8 @@ class ScoreExplorer(Explorer):
         svm_loss: Callable[..., float] | None = None,
         softmax_loss: Callable[..., float] | None = None,
         squared_svm_loss: Callable[..., float] | None = None,
+        softmax: Callable[..., Floats] | None = None,
+        log_sum_exp: Callable[..., Floats] | None = None,
     ) -> None:
         self.view = one_of("view", view, GUIDES)
         self._start = as_matrix(np.atleast_2d(as_floats(SCORES if scores is None else scores, "scores")), "scores")
@@ -78,10 +85,17 @@ class ScoreExplorer(Explorer):
         self._titles = [f"{self.classes[true]} photo" for true in self.y]
         if len(set(self._titles)) < examples or self.classes[0] == "0":
             self._titles = [f"example {i}" for i in range(examples)]
-        self._functions_by_name = {
-            "SVM loss": self.learner("svm_loss", svm_loss, losses.svm_loss),
-            "Softmax loss": self.learner("softmax_loss", softmax_loss, losses.softmax_loss),
-            "Squared hinge loss": self.learner("squared_svm_loss", squared_svm_loss, losses.squared_svm_loss),
+        given = {
+            "svm_loss": (svm_loss, HINGE_VIEWS),
+            "squared_svm_loss": (squared_svm_loss, ["variants"]),
+            "softmax": (softmax, SOFTMAX_VIEWS),
+            "log_sum_exp": (log_sum_exp, ["temperature"]),
+            "softmax_loss": (softmax_loss, SOFTMAX_VIEWS),
+        }
+        self._in_view = {
+            name: self.learner(name, theirs, getattr(losses, name))
+            for name, (theirs, views) in given.items()
+            if view in views
         }
         self._random = np.random.default_rng(0)
         self.scores: Floats = self._start.astype(float)
@@ -90,20 +104,19 @@ class ScoreExplorer(Explorer):
 
     def draw(self) -> Node:
         with_slider = self.view == "temperature"
+        cooled = self.scores / self.temperature
+        probabilities = self._in_view.get("softmax", np.zeros_like)(cooled)
+        lines = self.temperature * self._in_view["log_sum_exp"](cooled) if with_slider else np.zeros(len(cooled))
         if self.dragging in (None, "Temperature"):
-            lines = [smooth_max(row, self.temperature) for row in self.scores] if with_slider else []
-            self._limits = _limits(np.append(self.scores, np.array(lines)))
-        cards = [
-            Card(i, title, row, int(true), self.classes, self.view, self.temperature, partial(self._set_score, i))
-            for i, (title, row, true) in enumerate(zip(self._titles, self.scores, self.y, strict=True))
-        ]
+            self._limits = _limits(np.append(self.scores, lines.clip(-10 * LARGEST_SCORE, 10 * LARGEST_SCORE)))
+        cards = [self._card(i, probabilities[i], float(lines[i])) for i in range(len(self.y))]
         arrange = ui.row if len(self.classes) <= 3 else ui.column
         return ui.column(
             ui.ladder("Temperature", self.temperature, TEMPERATURES, self.setter("temperature"))
             if with_slider
             else None,
             arrange(*(card.draw(self._limits) for card in cards)),
-            ui.row(self._temperature_chart(), ui.column(self._means(), width=180)) if with_slider else self._means(),
+            ui.row(self._gap_chart(lines), ui.column(self._means(), width=180)) if with_slider else self._means(),
             ui.toolbar(
                 ui.button("Add 1 to all", lambda: self._set_scores(self.scores + 1)),
                 ui.button("Double", lambda: self._set_scores(self.scores * 2)),
@@ -114,26 +127,32 @@ class ScoreExplorer(Explorer):
             ui.note(f"Drag the end of a bar, or drag or type a score. {GUIDES[self.view]}"),
         )
 
+    def _card(self, i: int, probabilities: Floats, line: float) -> Card:
+        example = i, self._titles[i], self.scores[i], int(self.y[i]), self.classes
+        return Card(*example, self.view, self.temperature, probabilities, line, partial(self._set_score, i))
+
     def _means(self) -> Node:
         names = ["SVM loss"] if self.view in HINGE_VIEWS else []
         if self.view in SOFTMAX_VIEWS:
             names.append("Softmax loss")
         others = variants(self.scores, self.y) if self.view == "variants" else {}
-        values: dict[str, float | str] = {}
-        for name in [*names, *others]:
-            if function := self._functions_by_name.get(name):
-                value = function(self.scores / self.temperature, self.y)
-                if function.problem:
-                    values[name] = "–"
-                else:
-                    values[name] = ui.positive_figure(value) if name == "Softmax loss" else value
-            else:
-                values[name] = others[name].mean()
         remark = f"(mean of {len(self.y)})" if len(self.y) > 1 and not others else ""
-        return ui.row(*(ui.readout(name, value, remark=remark, main=name in names) for name, value in values.items()))
 
-    def _temperature_chart(self) -> Node:
-        """Plots the smooth max minus the max against temperature. Logarithmic axes keep the curves apart."""
+        def readout(name: str) -> Node:
+            if name not in MEANS:
+                return ui.readout(name, ui.hinge_figure(others[name].mean()))
+            function, show = self._in_view[MEANS[name]], ui.positive_figure if "Soft" in name else ui.hinge_figure
+            value = function(self.scores / self.temperature, self.y)
+            text = "–" if function.problem else show(value)
+            return ui.readout(name, text, remark=remark, right=function.right(show), main=name in names)
+
+        return ui.row(*map(readout, [*names, *others]))
+
+    def _gap_chart(self, lines: Floats) -> Node:
+        """Plots the smooth max minus the max against temperature, with a dot for each of the smooth maxima `lines`.
+
+        Logarithmic axes keep the curves apart.
+        """
         every = np.geomspace(TEMPERATURES[0] / 1.2, TEMPERATURES[-1] * 1.2, 60)
         heights = (np.log10(_LEAST_GAP) - 0.25, 1.6)
         ticks = {-3.0: "≈ 0", -2.0: "0.01", -1.0: "0.1", 0.0: "1", 1.0: "10"}
@@ -142,8 +161,8 @@ class ScoreExplorer(Explorer):
         plot.vline(self.temperature, "faint")
         keys = []
         for i, (title, row) in enumerate(zip(self._titles, self.scores, strict=True)):
-            plot.line(every, _log_gap(row, every), i, width=1.5)
-            plot.points([self.temperature, float(_log_gap(row, self.temperature))], i)
+            plot.line(every, _log_gap(row, smooth_max(row, every)), i, width=1.5)
+            plot.points([self.temperature, float(_log_gap(row, lines[i]))], i)
             keys.append(ui.swatch(i, title))
         return ui.column(plot, ui.legend(*keys))
 
@@ -159,8 +178,8 @@ class ScoreExplorer(Explorer):
         self.temperature = 1.0
 
 
-def _log_gap(scores: Floats, temperature: float | Floats) -> Floats:
-    return np.log10(np.maximum(smooth_max(scores, temperature) - scores.max(), _LEAST_GAP))
+def _log_gap(scores: Floats, smooth: float | Floats) -> Floats:
+    return np.log10(np.maximum(smooth - scores.max(), _LEAST_GAP))
 
 
 def _limits(scores: Floats) -> tuple[float, float]:

@@ -1,10 +1,18 @@
 // Turns pointer and keyboard input into named values. An element's data-input attribute says how it behaves.
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowDown: [0, -1], ArrowUp: [0, 1] };
+const SLIP = 4; // pixels that the pointer may stray in a click on a point or a number
 const tidy = (value) => Number(value.toFixed(10));
 const snap = (value, unit) => tidy(Math.round(value / unit) * unit);
 const nameOf = (node) => node.getAttribute("aria-label");
 const controlAt = (event) => event.target.closest("[data-input]");
+
+/** A typed number, or NaN. Commas group thousands if they can, as in 1,000; otherwise a comma is a decimal point. */
+function parseNumber(text) {
+  const plain = text.trim().replace("−", "-");
+  const grouped = /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(plain);
+  return Number(plain.replaceAll(",", grouped ? "" : ".") || NaN);
+}
 
 class Input {
   #root;
@@ -66,6 +74,7 @@ class Input {
     const follow = kind === "drag" ? this.#planeFollower(node, event) : this.#numberFollower(node, event);
     const value = node.matches(".hl-surface") ? follow(event) : this.#valueOf(node);
     this.#drag = { node, name: nameOf(node), follow, value, pointer: event.pointerId, gesture: this.#link.newId() };
+    if (node.matches(".hl-point, .hl-number")) this.#drag.clickedAt = [event.clientX, event.clientY];
     this.#send(node, value, this.#drag.gesture, true);
   }
 
@@ -98,6 +107,8 @@ class Input {
   #move(event) {
     const drag = this.#drag;
     if (drag?.pointer !== event.pointerId) return;
+    if (drag.clickedAt && Math.hypot(event.clientX - drag.clickedAt[0], event.clientY - drag.clickedAt[1]) < SLIP) return;
+    drag.clickedAt = null;
     const value = drag.follow(event);
     if (String(value) === String(drag.value)) return;
     Object.assign(drag, { value, moved: true });
@@ -129,7 +140,7 @@ class Input {
     if (kind === "slide") this.#send(node, Number(node.value), this.#slide ?? undefined);
     if (kind === "scrub" && node.typing) {
       node.typing = false;
-      const typed = Number(node.value.trim().replace("−", "-").replace(",", ".") || NaN);
+      const typed = parseNumber(node.value);
       if (Number.isFinite(typed)) this.#send(node, clamp(typed, -node.dataset.limit, node.dataset.limit));
       else showValue(node, this.#valueOf(node));
     }
@@ -138,11 +149,16 @@ class Input {
 
   #key(event) {
     const { key } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || key === "Escape" || (key === "Enter" && event.shiftKey)) return;
-    event.stopPropagation(); // to JupyterLab, plain keys are commands that move, add and delete cells
     const node = controlAt(event);
     const kind = node?.dataset.input;
-    if (key in ARROWS && (kind === "drag" || (kind === "scrub" && !node.typing))) {
+    if (key === "Enter" && event.shiftKey && node?.typing) this.#commit(node);
+    const forJupyter = key === "Escape" ? !node?.typing : key === "Enter" && event.shiftKey;
+    if (event.ctrlKey || event.metaKey || event.altKey || forJupyter) return;
+    event.stopPropagation(); // to JupyterLab, plain keys are commands that move, add and delete cells
+    if (key === "Escape") {
+      node.typing = false;
+      showValue(node, this.#valueOf(node));
+    } else if (key in ARROWS && (kind === "drag" || (kind === "scrub" && !node.typing))) {
       this.#nudge(node, ARROWS[key].map((sign) => sign * node.dataset.step * (event.shiftKey ? 10 : 1)));
     } else if (key === "Enter" && kind === "scrub") {
       this.#commit(node);

@@ -70,6 +70,7 @@ class Link {
       clearTimeout(this.#waitTimer);
       this.#view.say(frame.failure);
     }
+    // A frame that does not fit is answered by asking for the whole drawing. Python sends one to that end.
     const fits = frame.whole || (this.#version >= 0 && frame.version === this.#version + 1);
     this.#version = fits ? frame.version : -1;
     if (fits) this.#view.draw(frame.patch);

@@ -1,6 +1,6 @@
 // One view of a widget: the drawing, a line about the kernel, and the rule that hides the still picture.
 
-const NO_KERNEL = "This widget has no live kernel. Run its cell again to use it.";
+const NO_KERNEL = "This widget has no live kernel. To use it again, choose Run All Cells in the Run menu.";
 const GONE = ["starting", "restarting", "autorestarting", "terminating", "dead"];
 
 function render({ model, el }) {

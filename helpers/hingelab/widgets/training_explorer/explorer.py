@@ -61,6 +61,7 @@ class TrainingExplorer(Explorer):
         self.data = data if isinstance(data, datasets.Dataset) else datasets.load(data)
         self._step = self.learner("momentum_step", momentum_step, optimise.momentum_step)
         self._earlier: Run | None = None
+        self._runs: dict[Settings, Run] = {}  # those that a change of setting has put aside
         self.run = Run(Split.of(self.data), Settings(loss, learning_rate, batch_size, lam, momentum), self._update)
 
     @property
@@ -71,8 +72,14 @@ class TrainingExplorer(Explorer):
         self.run.advance(self.run.stride)
         self.running = not self.run.finished
 
+    def function_changed(self) -> None:
+        self._runs.clear()
+        if self.run.taken:
+            self.run.outdated, self.running = True, False
+
     def draw(self) -> Node:
         run = self.run
+        loss = "diverged" if run.failure else ui.hinge_figure(run.loss[-1]) if run.loss else "–"
         titles = {key: loss.title for key, loss in losses.LOSSES.items()}
         ladders = [
             ui.ladder(title, getattr(run.settings, name), values, partial(self._change, name))
@@ -90,10 +97,11 @@ class TrainingExplorer(Explorer):
             panels.templates(run, self.data),
             ui.row(
                 ui.readout("Steps", str(run.taken), remark=f"of {run.planned}"),
-                ui.readout("Minibatch loss", run.loss[-1] if run.loss else "–"),
+                ui.readout("Minibatch loss", loss),
                 ui.readout("Validation accuracy", 100 * run.validation[-1] if run.loss else "–", 1, remark="%"),
             ),
             ui.note(run.failure, "problem") if run.failure else None,
+            ui.note("This run used your earlier momentum_step. Start begins anew.", "plain") if run.outdated else None,
             ui.note(f"{len(run.split.y):,} training images. The learning rate falls from your setting to 0 in a run."),
         )
 
@@ -113,12 +121,17 @@ class TrainingExplorer(Explorer):
 
     def _reset(self) -> None:
         self._restart(self.run.settings)
-        self.running, self._earlier = False, None
+        self.running, self._earlier, self._runs = False, None, {}
 
     def _change(self, name: str, value: Any) -> None:
         if value != getattr(self.run.settings, name):
-            self._restart(replace(self.run.settings, **{name: value}))
-            self.running = False
+            settings = replace(self.run.settings, **{name: value})
+            if self.run.taken:
+                self._runs[self.run.settings] = self.run
+            self._restart(settings)
+            self.run, self.running = self._runs.pop(settings, self.run), False
+            if self._earlier is self.run:
+                self._earlier = next(reversed(self._runs.values()), None)
 
     def _restart(self, settings: Settings) -> None:
         if self.run.taken:

@@ -54,6 +54,7 @@ class Run:
         self.split, self.settings = split, settings
         self.model: linear.Model | None = None
         self.failure = ""
+        self.outdated = False  # whether `update` has changed since its first step
         # One entry for each call of `advance`. Loss and training accuracy are those of the latest minibatch.
         self.epoch: list[float] = []
         self.loss: list[float] = []
@@ -66,7 +67,7 @@ class Run:
 
     @property
     def finished(self) -> bool:
-        return self.taken == self.planned or bool(self.failure)
+        return self.taken == self.planned or bool(self.failure) or self.outdated
 
     @property
     def stride(self) -> int:

@@ -30,16 +30,6 @@ LAMS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 STEP_SIZES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10)
 
 
-def _loss_text(value: float, loss: str = "svm") -> str:
-    """A loss as text. A large one has fewer decimals, so that its readout does not push the matrix down.
-
-    Only a hinge loss can reach 0, so no other is rounded to 0.
-    """
-    if value >= 10:
-        return ui.figure(value, 2 if value < 100 else 0) if value < 1e4 else f"{value:.0e}"
-    return ui.figure(value, 3) if "svm" in loss else ui.positive_figure(value)
-
-
 class WeightExplorer(Explorer):
     """Drag the weights of a linear classifier in the plane, and see its regions and losses change.
 
@@ -70,7 +60,7 @@ class WeightExplorer(Explorer):
     X, y : ndarray
         The points as they are now, and their classes.
     code : str
-        Python code that makes this W and b, to paste into an answer.
+        A line of Python that returns this W and b, to paste into an answer.
     """
 
     def __init__(
@@ -93,8 +83,8 @@ class WeightExplorer(Explorer):
         self._goals = {key: each for key, each in GOALS.items() if each.needs in ("", *FACES[face])}
         self.goal = one_of("goal", goal, [None, *self._goals])
         super().__init__()
-        self._svm_loss = self.learner("svm_loss", svm_loss, losses.svm_loss)
-        self._softmax_loss = self.learner("softmax_loss", softmax_loss, losses.softmax_loss)
+        given = {"svm": (svm_loss, losses.svm_loss), "softmax": (softmax_loss, losses.softmax_loss)}
+        self._losses = {loss: self.learner(f"{loss}_loss", *given[loss]) for loss in FACES[face]}
         self.state = self._given = self._start = self._goal_start = self._gesture_start = start
         self.step_size = 0.1
         self._past: deque[tuple[State, State, State]] = deque(maxlen=200)
@@ -123,14 +113,15 @@ class WeightExplorer(Explorer):
 
     @property
     def code(self) -> str:
-        """Python that makes the present W and b."""
-        return f"W = np.array({self.W.tolist()})\nb = np.array({self.b.tolist()})"
+        """Python that returns the present W and b. It is one line, so it works at whatever indentation it is pasted."""
+        return f"return np.array({self.W.tolist()}), np.array({self.b.tolist()})"
 
     def draw(self) -> Node:
         state, full = self.state, self.face == "full"
         shown = COLUMNS[state.loss] if full else FACES[self.face]
         values = {loss: self._mean(loss) for loss in {*FACES[self.face], *shown}}
         heights = {loss: values[loss] + state.penalty for loss in ([state.loss] if full else shown)}
+        goal = self._goal_note()
         table, guide = panels.examples_table(state, shown, self._selected, self._select), ui.note(self._guide())
         beside = ui.column(
             self._readouts(values),
@@ -141,7 +132,7 @@ class WeightExplorer(Explorer):
         extra = self._descent(values[state.loss]) if full else ui.column(guide, width=280)
         return ui.column(
             self._menus(),
-            self._goal_note(),
+            goal,
             ui.row(self._plane(), beside),
             self._actions(),
             self.function_notes(),
@@ -152,21 +143,22 @@ class WeightExplorer(Explorer):
         )
 
     def _mean(self, loss: str) -> float:
-        scores, y, delta = self.state.scores, self.state.y, self.state.delta
-        if loss == "svm":
-            # The learner's function has margin 1. Measuring scores in margins gives the loss for any other.
-            return delta * self._svm_loss(scores / delta, y)
-        return self._softmax_loss(scores, y) if loss == "softmax" else float(self.state.losses(loss).mean())
+        if loss not in self._losses:
+            return float(self.state.losses(loss).mean())
+        return self._unit(loss) * self._losses[loss](self.state.scores / self._unit(loss), self.state.y)
+
+    def _unit(self, loss: str) -> float:
+        """The learner's SVM loss has margin 1. Measuring scores in margins gives the loss for any other."""
+        return self.state.delta if loss == "svm" else 1.0
+
+    def _readout(self, loss: str, value: float) -> Node:
+        function = self._losses[loss]
+        text = "–" if function.problem else panels.loss_text(value, loss)
+        right = function.right(lambda expected: panels.loss_text(self._unit(loss) * expected, loss))
+        return ui.readout(f"{losses.named(loss).title} loss", text, right=right, main=True)
 
     def _readouts(self, values: dict[str, float]) -> Node:
-        failed = {"svm": self._svm_loss.problem, "softmax": self._softmax_loss.problem}
-        outputs = [
-            ui.readout(
-                f"{losses.named(loss).title} loss", "–" if failed[loss] else _loss_text(values[loss], loss), main=True
-            )
-            for loss in FACES[self.face]
-        ]
-        right = self.state.right
+        outputs, right = [self._readout(loss, values[loss]) for loss in self._losses], self.state.right
         return ui.row(*outputs, ui.readout("Accuracy", f"{right.mean():.{0 if len(right) < 200 else 1}%}"))
 
     def _guide(self) -> str:
@@ -191,10 +183,20 @@ class WeightExplorer(Explorer):
     def _goal_note(self) -> Node | None:
         if self.goal is None:
             return None
-        reached, remark = GOALS[self.goal].judge(self.state, self._goal_start)
-        if not np.array_equal(self.state.X, self._start.X) or self.state.delta != 1:
-            reached, remark = False, "It counts only with margin 1 and the points where they began; Undo or Reset."
+        goal = GOALS[self.goal]
+        reached, remark = goal.judge(self.state, self._goal_start)
+        if self._points_moved():
+            reached, remark = False, "It counts only with the points where they began: press Put points back."
+        elif self.state.delta != 1:
+            reached, remark = False, "It counts only with Margin at 1."
+        elif reached and (function := self._losses.get(goal.needs)):
+            function.try_on(self._start.scores, self._start.y)  # where the loss is 0, many wrong functions are right
+            if function.faulty:
+                reached, remark = False, f"These weights will do, but your {function.name} needs mending: see below."
         return ui.note(f"{'✓ Reached.' if reached else 'Not yet.'} {remark}", "good" if reached else "plain")
+
+    def _points_moved(self) -> bool:
+        return not np.array_equal(self.state.X, self._start.X)
 
     def _plane(self) -> Plot:
         state, unit = self.state, self.state.reach / REACH
@@ -224,15 +226,16 @@ class WeightExplorer(Explorer):
             ui.button("Randomise", self._randomise),
             ui.button("Double W and b", partial(self._scale, 2)),
             ui.button("Halve W and b", partial(self._scale, 0.5)),
+            ui.button("Put points back", self._put_points_back) if self._points_moved() else None,
         )
 
     def _descent(self, data_loss: float) -> Node:
         state = self.state
         titles = {key: loss.title for key, loss in losses.LOSSES.items()}
         terms: dict[str, str] = {
-            "Data loss": _loss_text(data_loss, state.loss),
-            "Penalty": _loss_text(state.penalty),
-            "Total": _loss_text(data_loss + state.penalty, state.loss),
+            "Data loss": panels.loss_text(data_loss, state.loss),
+            "Penalty": panels.loss_text(state.penalty),
+            "Total": panels.loss_text(data_loss + state.penalty, state.loss),
         }
         return ui.column(
             ui.choice("Minimise", state.loss, titles, self._field("loss")),
@@ -288,6 +291,9 @@ class WeightExplorer(Explorer):
         X[index] = to
         if not np.array_equal(X, self.state.X):
             self._change(replace(self.state, X=X))
+
+    def _put_points_back(self) -> None:
+        self._change(replace(self.state, X=self._start.X))
 
     def _select(self, index: int) -> None:
         self._selected = index

@@ -20,7 +20,7 @@ class Goal:
 
 def _count_with_loss(state: State) -> int:
     """How many examples have a hinge loss that is more than rounding."""
-    return int((state.losses("svm") > 1e-9).sum())
+    return int((state.losses("svm") > ui.ZERO).sum())
 
 
 def _separate(now: State, start: State) -> Progress:

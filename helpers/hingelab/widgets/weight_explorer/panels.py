@@ -15,6 +15,13 @@ _SHORT = {"svm": "SVM", "softmax": "Softmax", "squared_svm": "Squared", "one_vs_
 _PENS = {"svm": ("ink", None), "softmax": ("accent", "5 3")}
 
 
+def loss_text(value: float, loss: str = "svm", digits: int = 3) -> str:
+    """A loss as brief text. It reads 0 only if it is 0, which only a hinge loss can be."""
+    if abs(value) >= 10:  # fewer decimals, so that its readout does not push the matrix down
+        return ui.brief_figure(value)
+    return ui.positive_figure(value) if "svm" not in loss and value <= ui.ZERO else ui.hinge_figure(value, digits)
+
+
 def plane(state: State, selected: int, margins: bool) -> Plot:
     """The regions, each class's zero line, and a ring on every wrong point, and a box on the selected one."""
     limits = (-state.reach, state.reach)
@@ -41,7 +48,6 @@ def draw_arrows(plot: Plot, state: State, descent: bool) -> None:
         room = 4.0 * len(name)  # half the label's width, in pixels
         if np.abs(tip).max() > 0.8 * state.reach:  # no room beyond the tip, so beside the shaft
             across, up = -1.8 * across + up * (room + 12) / 23, -1.8 * up - across
-        across = np.clip(across, plot.x.start + room - plot.x(tip[0]), plot.x.end - room - plot.x(tip[0]))
         plot.label(tip[0], tip[1], name, shift=(across, -up), bold=True)
 
 
@@ -97,14 +103,15 @@ def examples_table(state: State, shown: Sequence[str], selected: int, on: Callab
 
     def line(i: int) -> Node:
         winner = int(state.scores[i].argmax())
-        scores = [element("u" if j == state.y[i] else "span", ui.figure(s)) for j, s in enumerate(state.scores[i])]
+        texts = map(ui.brief_figure, state.scores[i].tolist())
+        scores = [element("u" if j == state.y[i] else "span", text) for j, text in enumerate(texts)]
         scores[winner] = element("b", scores[winner])
         return ui.table_row(
             [
                 ui.swatch(int(state.y[i]), str(i)),
                 *scores,
                 element("i", "✓" if state.right[i] else "✗"),
-                *(ui.figure(column[i]) for column in each),
+                *(loss_text(column[i], loss, 2) for loss, column in zip(shown, each, strict=True)),
             ],
             on=lambda _: on(i),
             aria_label=f"Example {i}",
