@@ -16,6 +16,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("00_learning_from_data")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -65,6 +66,7 @@ A NumPy **array** is like a list, but `>`, `==`, `+` and the like act on every e
 """
 
 # %%
+# Demo
 big = np.array([3, 8, 1, 9]) > 5
 print(big, big.sum())
 
@@ -105,6 +107,7 @@ Here is the data: unless you changed `DATASET`, small grey photos of clothes. An
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 images = data.images(data.X_train[:10])
 
@@ -112,6 +115,7 @@ print(data)
 hingelab.plots.images.grid(images, [data.classes[label] for label in data.y_train[:10]])
 
 # %%
+# Demo
 image = images[0]
 print("shape:", image.shape, " type:", image.dtype)
 hingelab.plots.learning.close_up(image, top=8, left=8)
@@ -128,6 +132,7 @@ Give one index for each axis, counting from 0. As in a list, `8:12` means 8 to 1
 """
 
 # %%
+# Demo
 print("row 12, column 13:      ", image[12, 13].tolist())
 print("row 15, columns 8 to 11:", image[15, 8:12].tolist())
 
@@ -144,6 +149,7 @@ works out any one length that you give as `-1`:
 """
 
 # %%
+# Demo
 A = np.array([[1, 2, 3], [4, 5, 6]])
 print(A, "has shape", A.shape)
 print(A.reshape(3, -1), "has shape", A.reshape(3, -1).shape)
@@ -169,10 +175,12 @@ def flatten(images):
 # %% [markdown]
 r"""
 Demonstrations use your code. Below, `lesson.yours("flatten")` gives your function if it passes its check, and a
-built-in one if not, so you can always read on.
+built-in one if not, so you can always read on. A note under the cell says which it was. Name your own variables and
+helpers as you like: a cell marked `# Demo` keeps its own set of names, and never overwrites one of yours.
 """
 
 # %%
+# Demo
 as_rows = lesson.yours("flatten")
 print(images.shape, "becomes", as_rows(images).shape)
 
@@ -186,6 +194,7 @@ number. `argmax` is like `max`, but gives the *position* of the highest entry, o
 """
 
 # %%
+# Demo
 print(A)
 print("axis=0 gives one number for each column:", A.sum(axis=0))
 print("axis=1 gives one number for each row:   ", A.sum(axis=1))
@@ -208,6 +217,7 @@ axis that is there, and `None` adds one of length 1, so (2,) becomes (2, 1).
 """
 
 # %%
+# Demo
 print(A + np.array([10, 20, 30]), "has the same numbers added to each row")
 print(A + np.array([100, 200])[:, None], "has one number added to each row")
 
@@ -261,6 +271,7 @@ below_zero = Choice(
 )
 
 # %%
+# Demo
 dark, light = np.array([10], dtype=np.uint8), np.array([20], dtype=np.uint8)
 print("as uint8: ", dark - light)
 print("as floats:", dark.astype(float) - light)
@@ -334,6 +345,7 @@ we can find from a *different* class. Each is marked with its gap from the origi
 """
 
 # %%
+# Demo
 gaps = lesson.yours("pixel_gaps")
 
 # Among images of other classes, the one with the smallest gap.
@@ -386,6 +398,7 @@ Numbers pay off because they can **index** arrays. You can put a whole array bet
 """
 
 # %%
+# Demo
 names, labels = np.array(["cat", "dog"]), np.array([1, 0, 1])
 ages = np.array([7, 4, 12])
 
@@ -430,6 +443,7 @@ aside so that we can try the result on images that are new to it.
 """
 
 # %%
+# Demo
 chosen = np.flatnonzero(data.y_train < 2)[:2000]  # positions of classes 0 and 1
 pair_images = data.images(data.X_train[chosen])
 pair_y = np.where(data.y_train[chosen] == 1, 1, -1)  # +1 for class 1, else -1
@@ -468,6 +482,7 @@ of 64 training images, placed by its brightness in the window. The dots that the
 """
 
 # %%
+# Demo
 measure = lesson.yours("accuracy")
 hingelab.widgets.RuleExplorer(
     (train_images, train_y), (val_images, val_y), data.classes[:2], accuracy=measure
@@ -513,6 +528,7 @@ Here is your search at work, on a large window chosen for you. The curve is the 
 """
 
 # %%
+# Demo
 search = lesson.yours("best_threshold")
 window = hingelab.teaching.rules.best_rule(train_images, train_y, size=16)
 values = window.brightness(train_images)
@@ -612,6 +628,7 @@ more images, ten times each, and plots the averages.
 """
 
 # %%
+# Demo
 rng = np.random.default_rng(0)
 
 
@@ -649,6 +666,7 @@ Here is the whole procedure, with the test images that we have not touched so fa
 """
 
 # %%
+# Demo
 trained, validated = [], []
 for size in [1, 2, 4, 8, 16]:
     trained.append(hingelab.teaching.rules.best_rule(train_images, train_y, size))
@@ -697,6 +715,7 @@ Our final rule still makes mistakes. To do better we need to know why, and there
 """
 
 # %%
+# Demo
 hingelab.plots.learning.error_sources()
 
 # %% [markdown]

@@ -13,6 +13,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("01_nearest_neighbors")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -38,6 +39,7 @@ First, a look at the images that we will label.
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 print(data)
 print("X_train:", data.X_train.shape, data.X_train.dtype)
@@ -79,6 +81,7 @@ can draw both.
 """
 
 # %%
+# Demo
 hingelab.plots.neighbours.metrics(a=[1, 1], b=[5, 4])
 
 # %% [markdown]
@@ -123,6 +126,7 @@ this range wraps around without a warning.
 """
 
 # %%
+# Demo
 dark, light = np.array([10], dtype=np.uint8), np.array([250], dtype=np.uint8)
 
 print("10 - 250 as uint8: ", dark - light)
@@ -184,6 +188,7 @@ The shapes differ, but NumPy can add them all the same. It repeats a column acro
 """
 
 # %%
+# Demo
 column = np.array([10, 20])[:, None]  # [:, None] turns shape (2,) into (2, 1)
 print(column + np.array([1, 2, 3]))  # (2, 1) + (3,) gives (2, 3): every pair's sum
 
@@ -212,10 +217,12 @@ def l2_distances(A, B):
 # %% [markdown]
 r"""
 Was it worth it? We race yours against a version with two loops (over the rows of `A` and of `B`) and a version with
-one. `lesson.yours` hands back your function once it passes, and hingelab's until then, so you can always read on.
+one. `lesson.yours` runs your function once it passes, and hingelab's until then, so you can always read on. (The
+widgets further down run yours even while it is wrong, and tell you the right value too.)
 """
 
 # %%
+# Demo
 from timeit import timeit
 
 from hingelab.teaching.loops import one_loop, two_loops
@@ -274,6 +281,7 @@ later.)
 """
 
 # %%
+# Demo
 l1 = lesson.yours("l1_distances")
 hingelab.widgets.KnnExplorer(metric="l1", points=20, l1_distances=l1, l2_distances=l2)
 
@@ -330,6 +338,7 @@ the order that would sort an array. When two distances are equal, our rule is th
 """
 
 # %%
+# Demo
 row = np.array([7.0, 2.0, 9.0, 2.0, 4.0])
 print("sorted:   ", np.sort(row))
 print("positions:", np.argsort(row, kind="stable"))
@@ -404,6 +413,7 @@ blank** to clear the shading wherever the vote is tied.
 """
 
 # %%
+# Demo
 vote = lesson.yours("knn_predict")
 hingelab.widgets.KnnExplorer(
     k=1, points=60, l1_distances=l1, l2_distances=l2, knn_predict=vote
@@ -451,6 +461,7 @@ You now have a whole classifier. We give it up to 2,000 training images and 200 
 """
 
 # %%
+# Demo
 X, y = data.X_train[:2000], data.y_train[:2000]
 queries, truth = data.X_test[:200], data.y_test[:200]
 
@@ -467,6 +478,7 @@ query beside its neighbours.
 """
 
 # %%
+# Demo
 search = lesson.yours("nearest")
 shown = np.unique(truth, return_index=True)[1][:7]  # one query from each of 7 classes
 found = search(table[shown], 7)
@@ -498,6 +510,7 @@ three_changes = Choice(
 )
 
 # %%
+# Demo
 from hingelab.teaching.alterations import three_copies
 
 original = data.images(X[0])
@@ -519,6 +532,7 @@ What does that cost the classifier? We show it the same test images with the lig
 """
 
 # %%
+# Demo
 for brightness in (1, 0.5):
     predicted = vote(l2(brightness * queries, X), y, 5)
     print(f"brightness {brightness:4.0%}: accuracy {np.mean(predicted == truth):.1%}")
@@ -531,6 +545,7 @@ new neighbours have in common with the query? Would you have been fooled?
 """
 
 # %%
+# Demo
 hingelab.widgets.NeighbourExplorer(
     data, l1_distances=l1, l2_distances=l2, knn_predict=vote
 )
@@ -606,9 +621,16 @@ r"""
 """
 
 # %%
+# Demo
 weighted = lesson.yours("weighted_vote")
 hingelab.widgets.KnnExplorer(
-    k=7, weighted=True, points=60, knn_predict=vote, weighted_vote=weighted
+    k=7,
+    weighted=True,
+    points=60,
+    l1_distances=l1,
+    l2_distances=l2,
+    knn_predict=vote,
+    weighted_vote=weighted,
 )
 
 # %% [markdown]
@@ -718,6 +740,7 @@ Here are both fits on 60 noisy samples of a curve that we know, with $k = 12$.
 """
 
 # %%
+# Demo
 mean_fit, line_fit = lesson.yours("local_mean"), lesson.yours("local_line")
 
 

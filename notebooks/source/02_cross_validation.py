@@ -16,6 +16,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("02_cross_validation")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 knn_predict = hingelab.knn.vote  # lesson 01's function, which your answers may call
 
 # %% role="dataset"
@@ -47,6 +48,7 @@ training example, and the labels of those columns. It returns a label for each q
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 X, y = data.X_train[:1500], data.y_train[:1500]
 
@@ -76,6 +78,7 @@ on_training = Choice(
 )
 
 # %%
+# Demo
 third = len(y) // 3
 own = distances[:third, :third]  # the queries are the training images themselves
 new = distances[third:, :third]  # the queries are the new images
@@ -123,6 +126,7 @@ on_test = Choice(
 )
 
 # %%
+# Demo
 # right_on_new[i, j] says whether ks[i] is right on new image j.
 count = len(y) - third
 size = min(50, count // 2)
@@ -185,6 +189,7 @@ the *columns*. Two NumPy tools help.
 """
 
 # %%
+# Demo
 table = np.arange(25).reshape(5, 5)
 rows = np.array([1, 2])
 
@@ -216,11 +221,12 @@ def holdout_accuracy(distances, labels, held_out, k):
 
 # %% [markdown]
 r"""
-`lesson.yours` hands back your function once it passes, and hingelab's until then. Here it scores one and the same $k$
+`lesson.yours` runs your function once it passes, and hingelab's until then. Here it scores one and the same $k$
 on three different validation sets.
 """
 
 # %%
+# Demo
 score_split = lesson.yours("holdout_accuracy")
 rng = np.random.default_rng(0)
 
@@ -302,6 +308,7 @@ of spread.
 """
 
 # %%
+# Demo
 validate = lesson.yours("cross_validate")
 hingelab.widgets.FoldExplorer(data, cross_validate=validate)
 
@@ -368,6 +375,7 @@ accuracies above and below their mean.
 """
 
 # %%
+# Demo
 choose = lesson.yours("best_k")
 accuracies = validate(distances, y, ks, 5)
 chosen = int(choose(accuracies, ks))
@@ -383,6 +391,7 @@ Only now do we touch the test set. We train on all of `X`, with no fold held out
 """
 
 # %%
+# Demo
 X_test, y_test = data.X_test[:1000], data.y_test[:1000]
 predicted = knn_predict(hingelab.knn.l2_distances(X_test, X), y, chosen)
 
@@ -431,6 +440,7 @@ pure_noise = Choice(
 )
 
 # %%
+# Demo
 rng = np.random.default_rng(0)
 noise, coin = rng.normal(size=(100, 5000)), np.arange(100) % 2
 
@@ -492,6 +502,7 @@ noise, with values about a thousand times larger. We compare kNN's accuracy befo
 """
 
 # %%
+# Demo
 rng = np.random.default_rng(0)
 kinds = np.arange(400) % 2
 raw = np.column_stack([rng.normal(3 * kinds, 1), rng.normal(0, 1000, 400)])
@@ -546,6 +557,7 @@ time queries that arrive one by one, as they would in an app.
 """
 
 # %%
+# Demo
 from hingelab.knn import neighbours  # (stored, queries, k) -> the k nearest's indices
 from hingelab.teaching.timing import timed  # a search's results, and its median time
 
@@ -576,6 +588,7 @@ is called its **recall**.
 """
 
 # %%
+# Demo
 landmarks = store[:64]
 bucket_of = neighbours(landmarks, store, k=1)[:, 0]  # each image's nearest landmark
 
@@ -686,6 +699,7 @@ kNN works when the first kind tend to be shorter.
 """
 
 # %%
+# Demo
 measure_contrast = lesson.yours("contrast")
 hingelab.widgets.DimensionExplorer(contrast=measure_contrast)
 
@@ -740,6 +754,7 @@ much? We compare ours with images of random pixels.
 """
 
 # %%
+# Demo
 static = np.random.default_rng(0).integers(256, size=X.shape, dtype=np.uint8)
 
 for name, images in [("random pixels", static), ("real images", X)]:

@@ -17,6 +17,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("03_linear_classifier")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -51,6 +52,7 @@ $10 \times 3072 + 10 = 30{,}730$ parameters. Compare that with remembering the d
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 N, D = data.X_train.shape
 C = len(data.classes)
@@ -70,6 +72,7 @@ network that answers questions about photos. Its many layers turn the photo and 
 """
 
 # %%
+# Demo
 hingelab.plots.views.last_layer()
 
 # %% [markdown]
@@ -169,11 +172,12 @@ def linear_scores(X, W, b):
 
 # %% [markdown]
 r"""
-`lesson.yours` hands back your function once it passes, and hingelab's until then. From here on, it drives the numbers
-and the widgets.
+`lesson.yours` runs your function once it passes, and hingelab's until then. From here on, it drives the numbers.
+The widgets run yours even while it is wrong, and tell you the right value too.
 """
 
 # %%
+# Demo
 score = lesson.yours("linear_scores")
 
 tiny_W = np.array([[0.2, -0.5, 0.1, 2.0], [1.5, 1.3, 2.1, 0.0], [0.0, 0.25, 0.2, -0.3]])
@@ -239,6 +243,7 @@ settings `lam` and `epochs`, as a closed box for today; you will build it in les
 """
 
 # %%
+# Demo
 X_train, y_train = data.X_train[:3000], data.y_train[:3000]
 X_test, y_test = data.X_test[:500], data.y_test[:500]
 model = hingelab.linear.train(X_train, y_train, lam=0.1, epochs=10)
@@ -293,6 +298,7 @@ def rows_to_images(W, shape):
 
 
 # %%
+# Demo
 as_images = lesson.yours("rows_to_images")
 hingelab.plots.images.grid(
     as_images(model.W, data.image_shape), data.classes, columns=5, title="The rows of W"
@@ -320,6 +326,7 @@ The widget does just that. Red products raise the score, and blue ones lower it.
 """
 
 # %%
+# Demo
 hingelab.widgets.TemplateExplorer(data, model.W, model.b, linear_scores=score)
 
 # %% [markdown]
@@ -365,6 +372,7 @@ class two looks, by turning every second image into its negative, both for train
 
 
 # %%
+# Demo
 def half_negative(X):
     mixed = X.copy()
     mixed[::2] = 255 - mixed[::2]
@@ -396,6 +404,7 @@ negatives = Choice(
 )
 
 # %%
+# Demo
 for name, train, test in [
     ("original", X_train, X_test),
     ("half negative", mixed_train, mixed_test),
@@ -459,6 +468,7 @@ Here are two classes' scores at every point of that plane.
 """
 
 # %%
+# Demo
 plane_W, plane_b = np.array([[2.0, 1.0], [0.5, -1.0]]), np.array([-1.0, 1.5])
 hingelab.plots.views.ramps(plane_W, plane_b)
 
@@ -506,6 +516,7 @@ def signed_distance(X, W, b, j, k):
 
 
 # %%
+# Demo
 distance = lesson.yours("signed_distance")
 points = np.array([[4.0, 2.0], [-1.0, 4.0], [-2.0, -1.0], [2.0, -2.0]])
 
@@ -551,6 +562,7 @@ r"""
 """
 
 # %%
+# Demo
 hingelab.widgets.ThreeViewsExplorer(linear_scores=score)
 
 # %%
@@ -604,6 +616,7 @@ How much can straight boundaries do? In each of these data sets class 1 follows 
 """
 
 # %%
+# Demo
 hingelab.plots.views.hard_cases(["quadrants", "ring", "modes"])
 
 # %% predict="best_line"
@@ -635,6 +648,7 @@ the widget's **Goal** may be out of reach. Then choose *ring* and *modes* from t
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer("quadrants", face="accuracy", goal="separate")
 
 # %%
@@ -646,6 +660,7 @@ Did you miss a better line? The next cell tries normals all round the circle, ea
 """
 
 # %%
+# Demo
 angles = np.radians(np.arange(0, 360, 0.25))
 normals = np.column_stack([np.cos(angles), np.sin(angles)])
 
@@ -669,6 +684,7 @@ just where class 1 is. Below we keep $x_0$, so that there is still a plane to dr
 
 
 # %%
+# Demo
 def product(X):
     return np.column_stack([X[:, 0], X[:, 0] * X[:, 1]])
 

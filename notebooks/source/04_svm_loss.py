@@ -17,6 +17,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("04_svm_loss")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -53,6 +54,7 @@ The true class's score is in bold. The classifier predicts the class with the hi
 """
 
 # %%
+# Demo
 scores = np.array([[3.2, 5.1, -1.7], [1.3, 4.9, 2.0], [2.2, 2.5, -3.1]])
 y = np.array([0, 1, 2])
 
@@ -80,6 +82,7 @@ term**, because its graph is two straight pieces joined like a hinge.
 """
 
 # %%
+# Demo
 lead = np.linspace(-3, 3, 601)
 hingelab.plots.charts.curves(
     lead,
@@ -158,6 +161,7 @@ up. Here that picks the entries $(0, y_0)$, $(1, y_1)$ and $(2, y_2)$, the bold 
 """
 
 # %%
+# Demo
 print(scores[np.arange(3), y])
 
 # %% [markdown]
@@ -204,11 +208,12 @@ def svm_loss(scores, y):
 
 # %% [markdown]
 r"""
-`lesson.yours` hands back your function once it passes, and hingelab's until then. From here on, under the name `loss`,
-it drives the numbers and the pictures.
+`lesson.yours` runs your function once it passes, and hingelab's until then. From here on, under the name `loss`, it
+drives the numbers and the pictures. The widgets run yours even while it is wrong, and show the right value beside it.
 """
 
 # %%
+# Demo
 loss = lesson.yours("svm_loss")
 print(f"The loss of the three photos is {loss(scores, y):.2f}.")
 
@@ -250,6 +255,7 @@ move? Where does it start to climb twice as fast? Then press **Add 1 to all**. D
 """
 
 # %%
+# Demo
 hingelab.widgets.ScoreExplorer("svm", svm_loss=loss)
 
 # %%
@@ -315,6 +321,7 @@ true score over a wider range, keeping its rivals at 2.2 and 2.5.
 """
 
 # %%
+# Demo
 frog_scores = np.linspace(-20, 20, 81)
 frog_losses = [
     loss(np.array([[2.2, 2.5, score]]), np.array([2])) for score in frog_scores
@@ -384,6 +391,7 @@ weights for each class. With biases of 0, the scores are `X @ W.T`.
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 X, labels = data.X_train[:500] / 255, data.y_train[:500]
 C, D = len(data.classes), X.shape[1]
@@ -458,7 +466,9 @@ class*. Can you change the gap between them?
 """
 
 # %%
-hingelab.widgets.ScoreExplorer("variants", svm_loss=loss)
+# Demo
+squared_loss = lesson.yours("squared_svm_loss")  # an exercise further down
+hingelab.widgets.ScoreExplorer("variants", svm_loss=loss, squared_svm_loss=squared_loss)
 
 # %%
 lesson.reveal("true_class_term")
@@ -518,6 +528,7 @@ five random matrices, numbered 0 to 4 and judged on the real images by both loss
 """
 
 # %%
+# Demo
 hinge_terms = lesson.yours("margins")
 candidates = np.random.default_rng(1).normal(scale=0.05, size=(5, C, D))
 
@@ -612,7 +623,7 @@ and one badly wrong: its terms are 0, 0, 0 and 4.
 """
 
 # %%
-squared_loss = lesson.yours("squared_svm_loss")
+# Demo
 steady = np.array([[0, 0.5], [0, 0.5], [0, 0.5], [0, 0.5]])
 erratic = np.array([[2, 0.0], [2, 0.0], [2, 0.0], [0, 3.0]])
 truth = np.zeros(4, dtype=int)
@@ -672,6 +683,7 @@ costs, and the small graph shows how the loss would change if you moved one weig
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer("separable", face="svm", goal="zero_svm", svm_loss=loss)
 
 # %% [markdown]
@@ -679,8 +691,9 @@ r"""
 ### Exercise: weights with zero loss
 
 Make `zero_loss_weights()` return a `W` of shape $(3, 2)$ and a `b` of shape $(3,)$ whose SVM loss is 0
-on the *separable* points, in their original places. Copy the two lines at the bottom of the widget into the function,
-and return `W, b`. A widget's state is not saved with the notebook, but your code is.
+on the *separable* points, in their original places. Click the `return` line at the bottom of the widget, copy it,
+and paste it in place of `raise NotImplementedError()`. Its first array is `W`, and its second is `b`. A widget's state
+is not saved with the notebook, but your code is.
 """
 
 
@@ -734,6 +747,7 @@ of class 1 at $x = 3$. The scores $s_0 = 0$ and $s_1 = x - 2$ tie at $x = 2$, an
 """
 
 # %%
+# Demo
 line_X, line_y = np.array([[1.0], [3.0]]), np.array([0, 1])
 line_W, line_b = np.array([[0.0], [1.0]]), np.array([0.0, -2.0])
 

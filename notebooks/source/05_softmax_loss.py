@@ -16,6 +16,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("05_softmax_loss")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -44,6 +45,7 @@ classes *cat* (0), *car* (1) and *frog* (2).
 """
 
 # %%
+# Demo
 scores = np.array([[3.2, 5.1, -1.7], [1.3, 4.9, 2.0], [2.2, 2.5, -3.1]])
 y = np.array([0, 1, 2])
 
@@ -60,6 +62,7 @@ The sum runs over all $C$ classes, $k$ included. This is the **softmax** functio
 """
 
 # %%
+# Demo
 powers = np.exp(scores[0])
 print("scores:       ", scores[0])
 print("exponentiated:", powers.round(2))
@@ -123,10 +126,13 @@ add_to_all = Choice(
 r"""
 Drag a bar and watch the column *p* under it: what one class gains, the others lose. Then press **Add 1 to all**, and
 compare that with what **Double** and **Halve** do. (Ignore the loss for now. It is the subject of the next section.)
+The widget runs hingelab's functions until you write your own, further down.
 """
 
 # %%
-hingelab.widgets.ScoreExplorer("softmax")
+# Demo
+to_probabilities, loss = lesson.yours("softmax"), lesson.yours("softmax_loss")
+hingelab.widgets.ScoreExplorer("softmax", softmax=to_probabilities, softmax_loss=loss)
 
 # %%
 lesson.reveal("add_to_all")
@@ -163,6 +169,7 @@ By that argument, `[1000, 999, 998]` has the same probabilities as `[2, 1, 0]`. 
 """
 
 # %%
+# Demo
 with np.errstate(all="ignore"):  # silences NumPy's warnings
     for row in ([2, 1, 0], [1000, 999, 998], [-998, -999, -1000]):
         powers = np.exp(row)
@@ -180,6 +187,9 @@ the largest exponential is $e^0 = 1$: nothing overflows, and the total is at lea
 
 Write `softmax(scores)`, which turns each row of an $(N, C)$ array into probabilities. It must work when
 one row is near 1000 and another near −1000. The second check is for using no Python loop over the rows.
+
+As soon as you run your function, right or wrong, it fills the column *p* in the widget above. Type 1000 as a score
+there, and see whether it copes.
 """
 
 
@@ -219,6 +229,7 @@ $$L = \frac{1}{N} \sum_i L_i, \qquad L_i = -\log p_{i y_i} .$$
 """
 
 # %%
+# Demo
 p = np.linspace(0.005, 1, 400)
 hingelab.plots.charts.curves(
     p,
@@ -237,7 +248,8 @@ For the three photos:
 """
 
 # %%
-probabilities = lesson.yours("softmax")(scores)
+# Demo
+probabilities = to_probabilities(scores)
 of_the_truth = probabilities[np.arange(3), y]
 surprise = -np.log(of_the_truth)
 
@@ -320,6 +332,7 @@ lse_size = Choice(
 )
 
 # %%
+# Demo
 for row in ([1, 2, 10], [1, 9, 10], [10, 10, 10]):
     print(f"{row!s:13} log-sum-exp {np.log(np.exp(row).sum()):.4f}")
 
@@ -414,11 +427,16 @@ $$p_k = \frac{e^{s_k / T}}{\sum_j e^{s_j / T}}, \qquad \text{smooth max} = T \lo
 
 At $T = 1$ these are plain softmax and log-sum-exp. In each panel below, the solid line is the smooth max and the dashed
 line is the max; the graph plots the gap between them against $T$, on logarithmic axes. Why does the frog photo start
-with the widest gap? Slide **Temperature** to each end, and watch the gap and the column *p*.
+with the widest gap? Slide **Temperature** to each end, and watch the gap and the column *p*. Your `softmax` gives
+that column, and your `log_sum_exp` gives the solid lines and the graph's dots, which should lie on its curves.
 """
 
 # %%
-hingelab.widgets.ScoreExplorer("temperature")
+# Demo
+smooth_max = lesson.yours("log_sum_exp")
+hingelab.widgets.ScoreExplorer(
+    "temperature", softmax=to_probabilities, log_sum_exp=smooth_max, softmax_loss=loss
+)
 
 # %% [markdown]
 r"""
@@ -483,7 +501,8 @@ The KL divergence, the cross-entropy and the negative log likelihood are then on
 """
 
 # %%
-divergence, loss = lesson.yours("kl_divergence"), lesson.yours("softmax_loss")
+# Demo
+divergence = lesson.yours("kl_divergence")
 one_hot = np.eye(3)[y]  # row k of the identity matrix is the target for class k
 cross_entropies = -(one_hot * np.log(probabilities)).sum(axis=1)
 
@@ -544,6 +563,7 @@ rival's. So one picture can compare them.
 """
 
 # %%
+# Demo
 leads = np.linspace(-4, 6, 101)
 tables = [np.array([[lead, 0.0]]) for lead in leads]
 hingelab.plots.charts.curves(
@@ -610,6 +630,7 @@ first_softmax_loss = Choice(
 )
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 X, labels = data.X_train[:500] / 255, data.y_train[:500]
 C, D = len(data.classes), X.shape[1]
@@ -654,6 +675,7 @@ has not seen by their loss. Here are six, evenly spaced from the best to the wor
 """
 
 # %%
+# Demo
 model = hingelab.linear.train(data.X_train[:5000], data.y_train[:5000], loss="softmax")
 images, truth = data.X_test[:500], data.y_test[:500]
 test_scores = images @ model.W.T + model.b
@@ -699,6 +721,7 @@ three_winners = Choice(
 )
 
 # %%
+# Demo
 for row in ([10, -2, 3], [10, 9, 9], [10, -100, -100]):
     table, first = np.array([row], dtype=float), np.array([0])
     hinge = hingelab.losses.svm_loss(table, first)
@@ -717,7 +740,8 @@ notices.
 """
 
 # %%
-hingelab.widgets.ScoreExplorer("both", softmax_loss=loss)
+# Demo
+hingelab.widgets.ScoreExplorer("both", softmax=to_probabilities, softmax_loss=loss)
 
 # %% [markdown]
 r"""
@@ -733,6 +757,7 @@ As in lesson 04, each point below is an example, each arrow is a row of $W$, and
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer(
     "separable", face="losses", goal="zero_svm", softmax_loss=loss
 )

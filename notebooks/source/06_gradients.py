@@ -16,6 +16,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("06_gradients")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -121,7 +122,8 @@ One-vs-all is on the left, and softmax on the right.
 """
 
 # %%
-loss = lesson.yours("one_vs_all_loss")  # yours once it passes, hingelab's until then
+# Demo
+loss = lesson.yours("one_vs_all_loss")  # the widget runs yours, right or wrong
 hingelab.widgets.OneVsAllExplorer(spacing=2, one_vs_all_loss=loss)
 
 # %%
@@ -187,6 +189,7 @@ Lesson 08 makes a training method of those steps. Leave **lam** at 0 until lesso
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer("overlapping", loss="softmax")
 
 # %% [markdown]
@@ -230,6 +233,7 @@ Here it measures `dW` for the softmax loss on the same 60 points, at random weig
 """
 
 # %%
+# Demo
 measure = lesson.yours("numeric_gradient")
 X, y = hingelab.toy.load("overlapping")
 rng = np.random.default_rng(0)
@@ -376,6 +380,7 @@ nudging the scores of the example in the prediction.
 """
 
 # %%
+# Demo
 one_example = np.log([[0.7, 0.25, 0.05]])  # scores whose softmax is 0.7, 0.25, 0.05
 slopes = measure(lambda s: hingelab.losses.softmax_loss(s, [0]), one_example, 1e-5)
 print("measured slopes:", slopes.round(4))
@@ -456,6 +461,7 @@ and one above $10^{-3}$ needs explaining.
 
 
 # %%
+# Demo
 def relative_error(one, other):
     return np.linalg.norm(one - other) / (np.linalg.norm(one) + np.linalg.norm(other))
 
@@ -478,6 +484,7 @@ at $W = 0$. We first centre the images, by subtracting their average from each.
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 images, labels = data.X_train[:2000] / 255, data.y_train[:2000]
 images -= images.mean(axis=0)
@@ -608,6 +615,7 @@ Here is the SVM loss on points that can be separated.
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer("separable", loss="svm")
 
 # %% question="both_gradients"
@@ -665,6 +673,7 @@ near_a_kink = Choice(
 )
 
 # %%
+# Demo
 svm_slopes = lesson.yours("svm_gradient")
 
 
@@ -753,6 +762,7 @@ like their weights, and a loss that is $N$ times larger is $N$ times steeper. Th
 """
 
 # %%
+# Demo
 their_X = np.column_stack([images, np.ones(len(images))])
 their_W = rng.normal(size=(D + 1, C))  # the last row multiplies the 1s: it is the bias
 

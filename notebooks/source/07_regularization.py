@@ -16,6 +16,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("07_regularization")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -99,6 +100,7 @@ best_scale = Choice(
 )
 
 # %%
+# Demo
 total = lesson.yours("full_loss")  # yours once it passes, and hingelab's until then
 X, y = hingelab.toy.load("separable")
 X = X @ np.array([[0.8, 0.6], [-0.6, 0.8]])  # lesson 04's points, turned a little
@@ -140,6 +142,7 @@ room around the points.
 """
 
 # %%
+# Demo
 hingelab.widgets.WeightExplorer((X, y), W=W, b=b, lam=0.03, goal="shrink")
 
 # %% [markdown]
@@ -205,6 +208,7 @@ To see the penalty's pull by itself, pretend that the data loss is flat, and tak
 """
 
 # %%
+# Demo
 slopes = lesson.yours("full_gradient")
 shrinking = np.array([[4.0, -1.0, 0.1]])
 for step in range(4):
@@ -246,6 +250,7 @@ reaching_zero = Choice(
 )
 
 # %%
+# Demo
 candidates, strengths = np.linspace(-2, 2, 4001), np.linspace(0, 5, 101)
 
 
@@ -332,6 +337,7 @@ training_choice = Choice(
 )
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 n = min(500, len(data.X_train) * 2 // 3)
 X_fit, y_fit = data.X_train[:n], data.y_train[:n]
@@ -366,6 +372,7 @@ Here are the rows of $W$ as templates, for a weak, a middling and a strong penal
 """
 
 # %%
+# Demo
 for lam, model in zip(lams, models, strict=True):
     if lam in (0.001, 1, 100):
         names = [data.classes[label] for label in model.classes]
@@ -439,6 +446,7 @@ def gaussian_log_density(z, mean, variance):
 
 
 # %%
+# Demo
 log_density = lesson.yours("gaussian_log_density")
 z = np.linspace(-4, 4, 161)
 logs = {f"variance {v}": log_density(z, 0.0, v) for v in (0.25, 1, 4)}
@@ -632,6 +640,7 @@ drawn from the prior and the noise, against two thousand rival weight vectors cl
 """
 
 # %%
+# Demo
 solve, surprise = lesson.yours("ridge_map"), lesson.yours("negative_log_posterior")
 rng = np.random.default_rng(0)
 noise_variance, prior_variance = 4.0, 0.5
@@ -691,6 +700,7 @@ Their titles spell out Bayes' rule: ∝ means "is proportional to".
 """
 
 # %%
+# Demo
 hingelab.widgets.PosteriorExplorer(lam=1, ridge_map=solve)
 
 # %%

@@ -17,6 +17,7 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("08_training")
+hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`
@@ -46,6 +47,7 @@ image and divide by the pixels' standard deviation, so that the features lie aro
 """
 
 # %%
+# Demo
 data = hingelab.datasets.load(DATASET)
 pixels, labels = data.X_train[:6000], data.y_train[:6000]
 N, D, C = len(labels) * 5 // 6, pixels.shape[1], len(data.classes)
@@ -64,6 +66,7 @@ lowest point.
 """
 
 # %%
+# Demo
 W_zero = np.zeros((C, D), dtype=np.float32)
 
 
@@ -86,6 +89,7 @@ The simplest idea is **random search**: make up many small matrices, and keep th
 """
 
 # %%
+# Demo
 rng = np.random.default_rng(0)
 guesses = rng.standard_normal((200, C, D), dtype=np.float32) * (0.1 / D**0.5)
 report("random search, 200 tries", min(guesses, key=loss_at))
@@ -173,11 +177,12 @@ race = Choice(
 
 # %% [markdown]
 r"""
-The nudges are the same 200 random matrices as before. (`lesson.yours` hands back your function once it passes, and
+The nudges are the same 200 random matrices as before. (`lesson.yours` runs your function once it passes, and
 hingelab's until then.)
 """
 
 # %%
+# Demo
 search, descend = lesson.yours("local_search"), lesson.yours("gradient_descent")
 rate = 8 / D  # with more pixels, a step moves the scores further: so step less
 no_bias = np.zeros(C, dtype=np.float32)
@@ -265,6 +270,7 @@ long_steps = Choice(
 )
 
 # %%
+# Demo
 paths, start = {}, np.array([1.0])
 for eta in (0.03, 0.3, 0.9, 1.05):
     paths[eta] = [descend(lambda w: 2 * w, start, eta, steps) for steps in range(8)]
@@ -357,6 +363,7 @@ one_epoch = Choice(
 )
 
 # %%
+# Demo
 cut = lesson.yours("minibatches")
 order = np.random.default_rng(1).permutation(N)
 
@@ -445,6 +452,7 @@ cautious rate, first without momentum and then with it.
 """
 
 # %%
+# Demo
 step = lesson.yours("momentum_step")
 
 for momentum in (0.0, 0.9):
@@ -491,7 +499,7 @@ small_batches = Choice(
 # %% [markdown]
 r"""
 Press **One step**, and look at the templates. Then press **Start**. For each experiment below, change the setting and
-press **Start** again; the run before stays as a dashed line.
+press **Start** again; the run before stays as a dashed line. Going back to a setting brings back its run.
 
 1. Set **Batch size** to 8, to test your prediction, and then back to 128.
 2. Set **Learning rate** to 1e-05 (that is, $10^{-5}$), then to 3, then to 0.01. Can you find a better one?
@@ -501,6 +509,7 @@ press **Start** again; the run before stays as a dashed line.
 """
 
 # %%
+# Demo
 hingelab.widgets.TrainingExplorer(data, momentum_step=step)
 
 # %%
@@ -559,6 +568,7 @@ separate yes-or-no classifier for each class. Here is each one, trained at hinge
 """
 
 # %%
+# Demo
 models = {}
 for key in ("svm", "softmax", "one_vs_all"):
     models[key] = hingelab.linear.train(pixels[:N], y, loss=key)
@@ -606,6 +616,7 @@ def confusion_matrix(predicted, y, C):
 
 
 # %%
+# Demo
 confusion = lesson.yours("confusion_matrix")
 table = confusion(models["softmax"].predict(pixels[N:]), y_val, C)
 hingelab.plots.training.confusion(table, data.classes)
@@ -672,6 +683,7 @@ slower = Choice(
 
 
 # %%
+# Demo
 def timed(function, *arguments, **settings):
     began = time.perf_counter()
     result = function(*arguments, **settings)
@@ -742,6 +754,7 @@ it is almost surely 0, and on the wave it is a coin toss.
 """
 
 # %%
+# Demo
 problem = hingelab.teaching.decomposition
 hingelab.plots.training.wave_problem(*problem.sample(320))
 
@@ -770,6 +783,7 @@ def expected_error(predicted, p):
 
 
 # %%
+# Demo
 error_of = lesson.yours("expected_error")
 points = problem.everywhere()  # a fine grid over the square
 p = problem.probabilities(points)
@@ -827,6 +841,7 @@ stack the four kinds as bands, so the solid line is their total. Try these in or
 """
 
 # %%
+# Demo
 hingelab.widgets.ErrorExplorer()
 
 # %%
@@ -933,6 +948,7 @@ use up to 200 of the lesson's images, to show what so small a collection can do.
 """
 
 # %%
+# Demo
 FOLDER = r""  # such as r"~/Pictures/my_photos" or r"C:\Users\me\Pictures\my_photos"
 
 own = hingelab.datasets.load(FOLDER) if FOLDER else data
@@ -950,6 +966,7 @@ That is all that the classifier sees. If you cannot tell the classes apart at th
 """
 
 # %%
+# Demo
 own_model = hingelab.linear.train(own_X, own_y)
 own_predicted = own_model.predict(new_X)
 

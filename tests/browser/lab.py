@@ -150,6 +150,12 @@ class Notebook:
         self.page.evaluate(f"index => {{ ({self.PANEL}).content.activeCellIndex = index }}", index)
         self.command("notebook:run-cell")
 
+    def edit(self, index, code):
+        """Replace a cell's code, and run it."""
+        cell = f"({self.PANEL}).content.widgets[index].model.sharedModel"
+        self.page.evaluate(f"([index, code]) => {cell}.setSource(code)", [index, code])
+        self.run_cell(index)
+
     def restart(self):
         self.page.evaluate(f"{self.PANEL}.sessionContext.restartKernel()")
         self._idle()

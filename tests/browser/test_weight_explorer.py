@@ -69,3 +69,26 @@ def test_a_run_reaches_the_goal_and_leaves_the_kernel_free(notebook):
     widget.click("Stop")
     assert widget["Code to paste"].inner_text() == nb.python("w.code")
     assert_losses_are_right(nb, widget)
+
+
+def test_typing_slips_and_large_numbers_in_a_narrow_pane(notebook):
+    nb = notebook(IMPORT, "w = WeightExplorer(goal='lower_softmax')\nw")
+    widget = nb.widget()
+    widget.fill("b[0]", "1,000")
+    widget["b[0]"].fill("7")
+    widget.press("b[0]", "Escape", "Tab")
+    assert widget.number("b[0]") == nb.python("w.b[0]") == 1000
+
+    widget.click("Undo")
+    points = nb.python("w.X")
+    widget.drag("Point 7", 2, 1)
+    assert nb.python("w.X") == points
+    expect(widget["Example 7"]).to_have_attribute("aria-current", "true")
+
+    overflowing = "nodes => nodes.filter(node => node.scrollWidth > node.clientWidth + 1).length"
+    for _ in range(12):
+        widget.click("Double W and b")
+        assert widget["Examples"].locator("td").evaluate_all(overflowing) == 0
+    nb.page.set_viewport_size({"width": 480, "height": 1100})
+    menu, whole = widget["Goal"].bounding_box(), widget.root.bounding_box()
+    assert menu["x"] + menu["width"] <= whole["x"] + whole["width"]

@@ -120,6 +120,9 @@ def test_rerun_reload_save_and_restart(notebook):
     widget.press("W[0,1]", "ArrowUp")
     assert widget.number("W[0,1]") == 1.5
 
+    nb.run_cell(1)
+    assert nb.widget().number("W[0,1]") == 1.5
+
     nb.restart()
     expect(widget.root).to_contain_text("no live kernel")
     nb.save()

@@ -6,7 +6,8 @@ from nbclient import NotebookClient
 
 from hingelab import content
 from hingelab.authoring import study
-from tests.lessons.catalogue import LESSONS, data
+from hingelab.checks import demos
+from tests.lessons.catalogue import LESSONS, data, read
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +45,24 @@ def test_solved(lesson, tmp_path):
     assert states(shown) == {"right"}
     assert "Nothing is left to do" in shown["score"]
     assert not any("Using hingelab's" in text or "Make your prediction" in text for text in shown.values())
+
+
+@each
+def test_the_lesson_and_the_learner_never_overwrite_each_others_names(lesson, tmp_path):
+    """The learner takes every name that the lesson's cells set, and takes them again after each of those cells."""
+    notebook = nbformat.reads(study.worked(lesson).decode(), as_version=4)
+    shown = [cell.text for cell in read(lesson).cells if cell.kind == "code"]
+    names = sorted(set().union(*map(demos.names_set_by, shown)) - {"_"})
+    take = " = ".join([*names, '"mine"'])
+    cells = []
+    for cell in notebook.cells:
+        cells.append(cell)
+        if cell.id == "setup":
+            cells.append(nbformat.v4.new_code_cell(take))
+        elif cell.source in shown:
+            cells.append(nbformat.v4.new_code_cell(f"assert [{', '.join(names)}] == ['mine'] * {len(names)}\n{take}"))
+    notebook.cells = cells
+    assert states(run_all(nbformat.writes(notebook), tmp_path)) == {"right"}
 
 
 @pytest.mark.cifar10

@@ -11,7 +11,7 @@ import pytest
 
 from hingelab import content
 from hingelab.authoring import checkdata, notebook
-from hingelab.checks import judge, records, values
+from hingelab.checks import demos, judge, records, values
 from hingelab.checks.records import Observation, Outcome, Question, Written
 from tests.lessons.catalogue import EXERCISES, LESSONS, QUESTIONS, data, item, read
 
@@ -66,6 +66,15 @@ def test_demonstrations_leave_answers_alone(lesson):
         assert not assigned & {"np", "lesson", "hingelab", *dir(builtins)}, f"line {cell.line}"
         for name in re.findall(r'lesson\.yours\("(\w+)"\)', cell.text):
             assert item(lesson, name).library
+
+
+@each
+def test_demonstrations_have_their_own_variables(lesson):
+    for cell in read(lesson).cells:
+        if cell.kind == "setup":
+            assert "hingelab.checks.demos.keep_apart()" in cell.text
+        elif cell.kind == "code" and not re.fullmatch(r'(lesson\.reveal\("\w+"\)\s*)+', cell.text):
+            assert demos.is_demo(cell.text), f"line {cell.line}: start the cell with the line `# Demo`"
 
 
 @each

@@ -22,6 +22,8 @@ HOW_IT_WORKS = (
     "earlier functions, but a ready-made answer from hingelab, SciPy or scikit-learn earns nothing. "
     "Predictions are never scored, so guess boldly."
 )
+# A double-click opens the cell but can leave JupyterLab in command mode, where typing fires shortcuts.
+HOW_TO_WRITE = "*To answer, click the next cell and press Enter. Replace its text with yours, then press Shift+Enter.*"
 
 
 class ClearAnswers(ClearSolutions):
@@ -104,8 +106,7 @@ def _expand(cell: Cell, source: Source, data: LessonData) -> Iterator[NotebookNo
             yield _code(_blank(item), item.name)
         case "written", Written():
             heading = f"**In your own words ({_points(item.points)}).** "
-            how = "\n\n*Double-click the next cell to write your answer.*"
-            yield _markdown(heading + item.prompt + how, f"{item.name}-prompt")
+            yield _markdown(f"{heading}{item.prompt}\n\n{HOW_TO_WRITE}", f"{item.name}-prompt")
             model = cell.text.rpartition(MODEL_ANSWER)[2].strip()
             yield _graded(_markdown(model, item.name), item.name, solution=True, points=item.points)
 
