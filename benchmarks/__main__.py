@@ -3,6 +3,6 @@
 import subprocess
 import sys
 
-for name in ("numerics", "drag", "grading", "waits"):
+for name in ("numerics", "drag", "grading", "waits", "diagnosis"):
     print(f"\n## {name}\n", flush=True)
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], check=True)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from hingelab.authoring import spec
+from hingelab.authoring import clues, spec
 from hingelab.authoring.cells import Cell, error_at
 from hingelab.authoring.replays import Recorder
 from hingelab.authoring.source import MODEL_ANSWER, Source
@@ -23,6 +23,7 @@ from hingelab.checks.trials import trials_of
 from hingelab.errors import UserError
 
 HIDDEN_DRAWS = 2  # runs of each case generator
+FRESH_CASES = 3
 ONLY_DATA = (
     f"use numbers, strings and arrays of up to {values.MAX_ELEMENTS:,} entries, alone or in tuples, lists and dicts, "
     "and give a function as input with `Code`."
@@ -48,6 +49,7 @@ def derive(source: Source, seed: int | None = None) -> LessonData:
             if cell.kind == "check":
                 data.items.append(_exercise(source, cell, seed))
                 _verify(source, cell, data)
+                clues.add(source, cell.value, data)
                 if seed is not None:
                     _record_replays(source, cell, data)
             elif cell.kind == "question":
@@ -106,6 +108,7 @@ def _exercise(source: Source, cell: Cell, seed: int | None) -> Exercise:
         ex.points,
         cases,
         hidden=[] if seed is None else _solve(ex, _draw(ex, _rng(seed, cell.name, "hidden"), HIDDEN_DRAWS)),
+        fresh=_fresh(ex, cases, _rng(0, cell.name, "fresh")),
         mistakes=[
             Mistake(known.name, _flow(known.message), _results(run_as_answer(source, task, known.function)))
             for known in ex.mistakes
@@ -130,6 +133,13 @@ def without_solution_marks(code: str) -> str:
 
 def _draw(ex: spec.Exercise, rng: np.random.Generator, times: int) -> list[dict[str, Any]]:
     return [copy.deepcopy(inputs) for _ in range(times) for generator in ex.generators for inputs in generator(rng)]
+
+
+def _fresh(ex: spec.Exercise, visible: list[Case], rng: np.random.Generator) -> list[Case]:
+    """A few middle-sized cases that are not among the visible ones. They come from no course's seed."""
+    drawn = [case for case in _solve(ex, _draw(ex, rng, 1)) if case not in visible]
+    drawn.sort(key=lambda case: values.size(values.decode(list(case.inputs.values()))))
+    return drawn[max(0, len(drawn) - FRESH_CASES) // 2 :][:FRESH_CASES]
 
 
 def _solve(ex: spec.Exercise, drawn: Iterable[dict[str, Any]]) -> list[Case]:

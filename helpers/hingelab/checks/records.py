@@ -66,6 +66,13 @@ class Replay(Record):
     results: dict[str, Value] = {}  # by `standins.call_key`
 
 
+class Milestones(Record):
+    """The numbers that right answers pass through, without their code or their variables' names."""
+
+    cases: list[int] = []  # positions among the visible cases
+    values: list[list[Any]] = []  # for each milestone, a number or nested lists for each of those cases
+
+
 class Exercise(Record, tag="exercise"):
     name: str
     points: float
@@ -84,6 +91,10 @@ class Exercise(Record, tag="exercise"):
     solution: str = ""  # study only
     private_solution: str = ""  # key only: stands in for an exercise that has no `library`
     replays: dict[str, Replay] = {}  # in a course: for the earlier exercises that have no `library`
+    # The rest serves only the search for a faulty line, and never affects a score.
+    fresh: list[Case] = []  # further cases, which expose an edit that passes the visible ones by luck
+    milestones: Milestones = msgspec.field(default_factory=Milestones)
+    properties: list[str] = []  # the keys of `diagnosis.properties.PROPERTIES` that the solution has
 
 
 class Option(Record):

@@ -1,0 +1,127 @@
+"""Runs versions of a learner's answer on an exercise's cases, and says how each did."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+
+from hingelab.checks import compare, runner, values
+from hingelab.checks.diagnosis import milestones, mistakes
+from hingelab.checks.diagnosis.listing import Listing
+from hingelab.checks.diagnosis.machine import Machine, Run, Tap
+from hingelab.checks.records import Exercise, Mistake, Outcome
+from hingelab.checks.trials import Trial, trials_of
+from hingelab.checks.watch import Stopped
+
+COMPARISON_COST = 20
+
+
+@dataclass(frozen=True)
+class Version:
+    """The answer, perhaps edited, and the arguments that it is given as floats and not as integers."""
+
+    listing: Listing
+    floats: tuple[str, ...] = ()
+
+
+class Experiments:
+    """Cases are known by their position: the visible ones first, and then the fresh ones."""
+
+    def __init__(self, exercise: Exercise, machine: Machine) -> None:
+        self.exercise, self.machine = exercise, machine
+        self.cases = exercise.cases + exercise.fresh
+        self.visible, self.fresh = range(len(exercise.cases)), range(len(exercise.cases), len(self.cases))
+        self.arguments = [runner.arguments_of(case.inputs) for case in self.cases]
+        self.expected = [values.decode(case.expected) for case in self.cases]
+        self.milestones = milestones.decoded(exercise.milestones)
+        self.runs = cache(self._runs)
+        self.failing = cache(self._failing)
+        self.reached = cache(self._reached)
+
+    def run(self, version: Version, case: int, tap: Tap | None = None, record: bool = False) -> Run:
+        arguments = self.arguments[case]
+        if version.floats:
+            arguments = arguments | {name: np.asarray(arguments[name], float) for name in version.floats}
+        return self.machine.run(version.listing, arguments, tap, record)
+
+    def right(self, run: Run, case: int) -> bool:
+        """Whether a run returned the right value. A changed argument is a fault of its own, and is not counted here."""
+        if run.error:
+            return False
+        self.machine.work += COMPARISON_COST
+        try:
+            if self.exercise.goal:
+                return Trial(self.exercise, self.cases[case], _outcome(run)).right_value
+            same = compare.same(run.result, self.expected[case], self.exercise.tolerance)
+            return same and not (self.exercise.integers and compare.holds_floats(run.result))
+        except Exception:  # an edited function may return anything
+            return False
+
+    def repeats(self, run: Run, trial: Trial) -> bool:
+        """Whether a run ended as the check's own call did."""
+        if run.error or trial.outcome.error:
+            return bool(run.error and trial.outcome.error)
+        got = _outcome(run).value
+        return bool(got == trial.outcome.value) or compare.same(values.decode(got), trial.got, self.exercise.tolerance)
+
+    def fit_limits(self, version: Version, case: int) -> None:
+        """Lets an edited answer take a few times the steps and the room that this one needs, and no more."""
+        if self.run(version, case).error == Stopped.__name__:
+            self.machine.most_steps = 1000
+        runs = [run for run in self.runs(version) if run.error != Stopped.__name__]
+        self.machine.most_steps = 1000 + 3 * max((run.steps for run in runs), default=0)
+        self.machine.most_entries = 2000 + 4 * max((run.largest for run in runs), default=0)
+
+    def _runs(self, version: Version) -> list[Run]:
+        return [self.run(version, case) for case in range(len(self.cases))]
+
+    def _failing(self, version: Version) -> list[int]:
+        """The cases, visible or fresh, on which the result is wrong."""
+        return [case for case, run in enumerate(self.runs(version)) if not self.right(run, case)]
+
+    def known_mistake(self, version: Version) -> Mistake | None:
+        self.machine.work += 150 * len(self.exercise.mistakes) + 50 * len(self.visible)
+        outcomes = list(map(_outcome, self.runs(version)))
+        found = mistakes.recognise(self.exercise, trials_of(self.exercise, self.exercise.cases, outcomes))
+        return found[0] if found else None
+
+    def readings(self, version: Version, case: int) -> dict[tuple[int, str], np.ndarray]:
+        """The numbers that each line gives on a case."""
+        recorder = milestones.Recorder()
+        run = self.run(version, case, recorder, record=True)
+        return {key: milestones.numbers(value) for key, value in recorder.readings(run)}
+
+    def _reached(self, version: Version) -> set[int]:
+        """The lines that give a milestone, and the same one on each case that has milestones and runs the line."""
+        readings = {case: self.readings(version, case) for case in self.exercise.milestones.cases}
+        unmatched, matched = set(), set()
+        for at, name in {key for seen in readings.values() for key in seen}:
+            rows = {case: seen[at, name] for case, seen in readings.items() if (at, name) in seen}
+            self.machine.work += 40 + 3 * len(self.milestones)
+            fits = len(rows) > 1 and any(
+                all(milestones.alike(row, known[case].ravel()) for case, row in rows.items()) for known in self._sound
+            )
+            (matched if fits else unmatched).add((at, name))
+        by_variables = {at for at, name in matched if name} - {at for at, name in unmatched if name}
+        # A value may be right and yet be stored wrongly, as by `=` for `+=`, so only plain lines are judged by it.
+        plain = {at for at, line in enumerate(version.listing) if not line.sets or line.head == f"{line.sets[0]} = "}
+        return by_variables | {at for at, name in matched if not name and (at in plain or version.listing[at].tail == ":")}
+
+    @cached_property
+    def _sound(self) -> list[dict[int, np.ndarray]]:
+        """The milestones, and what needs no storing: the expected result, the arguments and their sizes."""
+
+        def given(case: int) -> list[Any]:
+            arguments = list(self.arguments[case].values())
+            shapes = [getattr(one, "shape", ()) for one in arguments]
+            lengths = [(*shape, 1, 1)[axis] for shape in shapes for axis in (0, 1)]
+            return [self.expected[case], *arguments, *lengths, *map(range, lengths)]
+
+        cases = self.exercise.milestones.cases
+        rows = zip(*(map(milestones.numbers, given(case)) for case in cases), strict=True)
+        found = [dict(zip(cases, row, strict=True)) for row in rows]
+        return [one for one in found if all(row.size for row in one.values())] + self.milestones
+
+def _outcome(run: Run) -> Outcome:
+    return Outcome(error=run.error) if run.error else Outcome(values.encode(run.result))

@@ -1,0 +1,148 @@
+"""Runs a listing, quickly enough to try thousands of changed ones.
+
+The function is compiled once, with each line's expression replaced by a call to the machine. So a changed expression
+is all that has to be compiled again, and the machine sees every value: it counts steps, stops runaway growth, and can
+record a value or put another in its place.
+"""
+
+import copy
+import functools
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from types import CodeType
+from typing import Any
+
+import numpy as np
+
+from hingelab.checks import values
+from hingelab.checks.diagnosis.isolation import Blocked
+from hingelab.checks.diagnosis.listing import Listing
+from hingelab.checks.standins import Namespace
+from hingelab.checks.watch import Stopped
+
+# Work is counted in units of about a microsecond on a typical laptop, so that every machine stops at the same point.
+RUN_COST, STEP_COST, CHARACTER_COST = 25, 6, 1.0
+
+Tap = Callable[[int, Any, Namespace], Any]  # given a line's index, its value and the variables, returns the value
+
+
+class OutOfWork(Exception):
+    """The search has done all the work that it may."""
+
+
+@dataclass
+class Run:
+    result: Any = None
+    error: str = ""  # the exception's type
+    last: int = 0  # the line that ran last, or that raised
+    steps: int = 0
+    largest: int = 0  # the most entries in one value
+    held: list[tuple[int, Namespace]] = field(default_factory=list)  # if recorded: each line run, and what it set
+    variables: dict[int, Namespace] = field(default_factory=dict)  # if recorded: the local variables at each line
+    changed: dict[str, int] = field(default_factory=dict)  # if recorded: the line that first changed each argument
+
+
+class Machine:
+    """Calls the function `name` of a listing, whose global variables are `scope`."""
+
+    def __init__(self, name: str, scope: Namespace) -> None:
+        self.name, self.scope = name, scope
+        self.work, self.most_work, self.deadline = 0.0, math.inf, math.inf
+        self.most_steps, self.most_entries = 20_000, 10**6
+        self.reads_large_data = any(_entries(value) > values.MAX_ELEMENTS for value in scope.values())
+        self._compile = functools.cache(self._compile_anew)
+        self._skeletons: dict[Any, CodeType] = {}
+
+    def run(self, listing: Listing, arguments: Namespace, tap: Tap | None = None, record: bool = False) -> Run:
+        """Calls the function on copies of the arguments. Any exception but an interruption ends up in the result."""
+        if self.work > self.most_work or time.monotonic() > self.deadline:
+            raise OutOfWork
+        run, scope = Run(), dict(self.scope)
+        given = {name: snapshot(value) for name, value in arguments.items()}
+
+        def evaluate(at: int, variables: Namespace) -> Any:
+            run.last, run.steps = at, run.steps + 1
+            if run.steps > self.most_steps:
+                raise Stopped
+            visible = scope | variables
+            if record:
+                run.variables[at] = dict(variables)
+            try:
+                value = eval(self._compile(listing[at].value, "eval"), visible)
+            except Blocked:
+                value = None
+            run.last, run.largest = at, max(run.largest, _entries(value))
+            if run.largest > self.most_entries:
+                raise Stopped
+            if record and (not listing[at].sets or listing[at].tail == ":"):
+                run.held.append((at, {"": snapshot(value)}))
+            return tap(at, value, visible) if tap else value
+
+        def after(at: int, variables: Namespace) -> None:
+            run.held.append((at, {name: snapshot(variables[name]) for name in listing[at].sets if name in variables}))
+            for name, value in given.items():
+                if name not in run.changed and not callable(value) and not _equal(value, arguments[name]):
+                    run.changed[name] = at
+
+        scope.update(_evaluate_=evaluate, _after_=after, _locals_=locals)
+        try:
+            exec(self._skeleton(listing, record), scope)
+            run.result = scope[self.name](*given.values())
+        except (Exception, Stopped, SystemExit) as error:
+            run.error = type(error).__name__
+        run.changed = {name: at for name, at in run.changed.items() if not _equal(given[name], arguments[name])}
+        self.work += RUN_COST + len(listing) + STEP_COST * run.steps * (3 if record or tap else 1)
+        return run
+
+    @contextmanager
+    def overtime(self) -> Iterator[None]:
+        """Lifts the limit on work in a `with` block, to weigh up what has been found. The deadline still holds."""
+        most_work, self.most_work = self.most_work, math.inf
+        try:
+            yield
+        finally:
+            self.most_work = most_work
+
+    def _skeleton(self, listing: Listing, record: bool) -> CodeType:
+        key = (record, *((line.depth, line.head, bool(line.value)) for line in listing))
+        if key not in self._skeletons:
+            text = ""
+            for at, line in enumerate(listing):
+                call = f"_evaluate_({at}, _locals_())" if line.value else ""
+                if call and any(other.depth and other.head.startswith("def ") for other in listing):
+                    call = f"({call} if 1 else ({line.value}))"  # an inner function sees only the names that it uses
+                noted = f"; _after_({at}, _locals_())" if record and line.sets and line.tail != ":" else ""
+                text += f"{' ' * line.depth}{line.head}{call}{line.tail}{noted}\n"
+            self._skeletons[key] = self._compile(text, "exec")
+        return self._skeletons[key]
+
+    def _compile_anew(self, text: str, mode: str) -> CodeType:
+        self.work += 10 + CHARACTER_COST * len(text)
+        code: CodeType = compile(text, "<search>", mode, dont_inherit=True)
+        return code
+
+
+def snapshot(value: Any) -> Any:
+    """A copy of an array or a container, which later lines cannot change. Anything else is returned as it is."""
+    if isinstance(value, np.ndarray):
+        return value.copy()
+    if type(value) in (list, tuple):
+        return type(value)(map(snapshot, value))
+    return copy.deepcopy(value) if isinstance(value, dict | set) else value
+
+
+def _entries(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.size
+    if isinstance(value, int):
+        return value.bit_length()
+    return len(value) if isinstance(value, list | tuple | range | str) else 0
+
+
+def _equal(value: Any, other: Any) -> bool:
+    if isinstance(value, np.ndarray):
+        return (value.shape, value.tobytes()) == (other.shape, other.tobytes())
+    return values.encode(value) == values.encode(other)
