@@ -23,6 +23,7 @@ from hingelab import content
 from hingelab.authoring import checkdata, source, study
 from hingelab.checks import judge, records, runner
 from hingelab.checks.diagnosis import locate
+from hingelab.checks.diagnosis.report import Report
 
 OUTCOMES = ("true", "narrowed", "no line", "false")
 
@@ -70,7 +71,7 @@ def known() -> Iterator[Wrong]:
             yield Wrong(name, "\n".join(lines) + "\n", faulty, ("known", group), withheld=True)
 
 
-def diagnose(wrong: Wrong) -> tuple[records.Verdict, locate.Report, float, float]:
+def diagnose(wrong: Wrong) -> tuple[records.Verdict, Report, float, float]:
     """The verdict, the search's report, and the processor time that each took."""
     lesson, data = lessons()[wrong.exercise]
     exercise = next(item for item in data.items if item.name == wrong.exercise)
@@ -89,7 +90,7 @@ def diagnose(wrong: Wrong) -> tuple[records.Verdict, locate.Report, float, float
     return verdict, report, judged - start, time.process_time() - judged
 
 
-def outcome(wrong: Wrong, report: locate.Report) -> str:
+def outcome(wrong: Wrong, report: Report) -> str:
     """False if any finding names only sound lines; true if one names a faulty line and at most one sound line."""
     named = [{place.number for place in finding.places} for finding in report.findings if finding.places]
     if not named:

@@ -450,6 +450,7 @@ ex.example(distances=[[3.0, 1.0, 2.0]], labels=[1, 4, 1], k=3)
 ex.example(distances=[[1.0, 2.0, 3.0]], labels=[2, 0, 1], k=2)
 ex.example(distances=[[2.0, 1.0, 1.0]], labels=[0, 2, 1], k=1)
 ex.example(distances=[[1.0, 2.0, 3.0, 4.0]], labels=[1, 2, 2, 0], k=2)
+ex.example(distances=[[4.0, 1.0, 2.0, 3.0]], labels=[5, 120, 37, 120], k=3)
 
 
 @ex.cases
@@ -629,6 +630,7 @@ ex.example(distances=[[3.0, 2.0, 3.5]], labels=[0, 1, 0], k=3)
 ex.example(distances=[[3.0, 2.0, 3.5]], labels=[0, 1, 0], k=2)
 ex.example(distances=[[0.1, 0.3, 0.4]], labels=[1, 0, 0], k=3)
 ex.example(distances=[[2.0, 2.0, 5.0]], labels=[2, 1, 0], k=2)
+ex.example(distances=[[2.0, 3.0, 1.0]], labels=[5, 37, 120], k=3)
 
 
 @ex.cases
@@ -705,6 +707,17 @@ def _(distances, labels, k):
 def _(distances, labels, k):
     return [
         np.average(labels[j], weights=1 / distances[i, j])
+        for i, j in enumerate(nearest(distances, k))
+    ]
+
+
+@ex.mistake(
+    "labels of the whole row",
+    "Your weights are the neighbours', but your labels are those of all the examples. Pick both with the same indices.",
+)
+def _(distances, labels, k):
+    return [
+        np.bincount(labels, 1 / distances[i, j]).argmax()
         for i, j in enumerate(nearest(distances, k))
     ]
 
@@ -853,7 +866,10 @@ def _(rng):
         }
 
 
-@ex.mistake("mean only", "This is the local mean. Add the correction for the slope.")
+@ex.mistake(
+    "mean only",
+    "This is the local mean, so the correction is missing or comes out as 0. If you compute a slope, what is it?",
+)
 def _(x, values, query, k):
     return values[np.abs(x - query).argsort()[:k]].mean()
 

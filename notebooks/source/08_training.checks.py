@@ -480,6 +480,8 @@ ex = Exercise(
 )
 ex.example(predicted=[0, 1, 1, 1], y=[0, 0, 0, 1], C=2)
 ex.example(predicted=[1], y=[0], C=3)
+# A count above 255, which an array of int8 or uint8 cannot hold.
+ex.example(predicted=[1] * 260 + [0], y=[1] * 261, C=2)
 ex.equivalent("counts = np.zeros((C, C))", "Counts held as floats are the same counts.")
 
 
@@ -491,6 +493,16 @@ def _(rng):
             "y": rng.integers(used, size=n),
             "C": c,
         }
+
+
+@ex.mistake(
+    "counts in a small dtype",
+    "Your counts are right until they grow large, and then wrap around. How much can your table's dtype hold?",
+)
+def _(predicted, y, C):
+    counts = np.zeros((C, C), np.uint8)
+    np.add.at(counts, (y, predicted), 1)
+    return counts
 
 
 @ex.mistake(

@@ -22,7 +22,7 @@ MOST_NUMBERS = 1200  # in one exercise's milestones, which keeps the check data 
 
 
 def add(source: Source, ex: spec.Exercise, data: LessonData) -> None:
-    """Gives the last exercise of `data` its milestones and properties. One with a goal has many routes, and gets none."""
+    """Gives the last exercise of `data` its milestones and properties, unless it is judged by a goal."""
     exercise = data.items[-1]
     assert isinstance(exercise, Exercise)
     if exercise.goal or not exercise.cases[0].inputs:
@@ -56,7 +56,9 @@ def _milestones(source: Source, ex: spec.Exercise, data: LessonData, arguments: 
             usable = all(array.size and np.isfinite(array).all() for array in arrays)
             if usable and marks not in met and len(set(marks)) > 1 and size <= min(room, MOST_NUMBERS // 6):
                 met.add(marks)
-                kept.append([(array.round(6) + 0 if array.dtype.kind == "f" else array + 0).tolist() for array in arrays])
+                kept.append(
+                    [(array.round(6) + 0 if array.dtype.kind == "f" else array + 0).tolist() for array in arrays]
+                )
                 room -= size
     return Milestones(cases, kept)
 
@@ -66,7 +68,9 @@ def _values(source: Source, function: spec.Function, data: LessonData, arguments
     names = [item.name for item in data.items]
     solution, source.namespace[names[-1]] = source.namespace[names[-1]], function
     try:
-        lines = listing.read(names[-1], source.namespace, names, lambda path: source.texts.get(path, "").splitlines(True))
+        lines = listing.read(
+            names[-1], source.namespace, names, lambda path: source.texts.get(path, "").splitlines(True)
+        )
     finally:
         source.namespace[names[-1]] = solution
     recorder, parts = milestones.Recorder(), defaultdict(list)
@@ -78,7 +82,7 @@ def _values(source: Source, function: spec.Function, data: LessonData, arguments
                 parts[at, position].append(snapshot(eval(code, variables)))
         return recorder(at, value, variables)
 
-    run = Machine(names[-1], dict(source.namespace)).run(lines, arguments, tap, record=True)
+    run = Machine(names[-1], dict(source.namespace), lines).run(lines, arguments, tap, record=True)
     returned = {at for at, line in enumerate(lines) if line.place.function == names[-1] and line.head == "return "}
     named = {key: value for key, value in recorder.readings(run) if key[0] not in returned}
     return named | {key: seen[0] if len(seen) == 1 else seen for key, seen in parts.items()}

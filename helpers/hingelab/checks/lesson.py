@@ -10,9 +10,12 @@ from typing import Any
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
+from msgspec.structs import replace
 
 from hingelab import content
-from hingelab.checks import judge, questions, records, render, runner
+from hingelab.checks import follow_up, judge, questions, records, render, runner
+from hingelab.checks.diagnosis import unparsed
+from hingelab.checks.diagnosis.locate import locate
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
 from hingelab.checks.scorecard import ScoreCard
 from hingelab.checks.watch import inside_a_check
@@ -46,6 +49,7 @@ class Lesson:
         """Show whether an answer is not tried, not yet right, or right.
 
         For a wrong function it also shows the likely cause, and the smallest input on which the function fails.
+        In a notebook it then looks for the faulty line, and adds that to the message.
 
         Parameters
         ----------
@@ -55,17 +59,26 @@ class Lesson:
             "vectorised" or "memory", to check that separately scored part of an exercise that has one.
         """
         item = self._find(name, Exercise | Question)
-        verdict = self._verdicts(item)[-1 if part else 0]
+        seen = self._observe(item)
+        verdict = judge.verdicts(item, seen, self._data.edition)[-1 if part else 0]
         passed = verdict.state in ("right", "recorded")
         if self._nbgrader_step and not passed:
             raise NotPassed(render.text(verdict))
+        if unread := unparsed.explain(item.name, self._namespace):
+            seen_now = f"That is an earlier version. {unread}" if passed else unread
+            verdict = replace(verdict, seen=seen_now, advice="", example="")
         if passed or part:
             _show(render.text(verdict), render.html(verdict))
             return
         offer = f'Stuck? `lesson.hint("{name}")` gives a hint.' if item.hints else self._solution_offer(name)
         after_hints = self._solution_offer(name) if item.hints or verdict.mistake else ""
         footer = render.folded_hints(item.hints, after_hints)
-        _show(f"{render.text(verdict)}\n{offer}".strip(), render.html(verdict, footer))
+        # Only a kernel has a reader who waits for the line. A grader's shell and a build's trial run have none.
+        if isinstance(item, Exercise) and verdict.example and hasattr(get_ipython(), "kernel"):
+            task = runner.task_for(self._data, item)
+            follow_up.show(verdict, offer, footer, lambda: locate(item, task, seen, self._namespace))
+        else:
+            _show(f"{render.text(verdict)}\n{offer}".strip(), render.html(verdict, footer))
 
     def hint(self, name: str) -> None:
         """Show the hints for an exercise or a question: one more each time you call it.
@@ -184,10 +197,12 @@ class Lesson:
         return items[name]
 
     def _verdicts(self, item: Exercise | Question, edition: records.Edition | None = None) -> list[Verdict]:
+        return judge.verdicts(item, self._observe(item), edition or self._data.edition)
+
+    def _observe(self, item: Exercise | Question) -> records.Observation:
         if inside_a_check():
             raise RuntimeError("A check cannot run inside an answer; move this line out of your function.")
-        seen = runner.observe(runner.task_for(self._data, item), self._namespace)
-        return judge.verdicts(item, seen, edition or self._data.edition)
+        return runner.observe(runner.task_for(self._data, item), self._namespace)
 
     def _solution_offer(self, name: str) -> str:
         offer = f'To see the solution, run `lesson.solution("{name}")` in a new cell.'

@@ -13,17 +13,20 @@ SIGNS: dict[State, str] = {"untried": "○", "wrong": "✗", "right": "✓", "re
 COLOURS: dict[State, str] = {"untried": "#888888", "wrong": "#d55e00", "right": "#009e73", "recorded": "#3a8fd0"}
 
 
-def text(verdict: Verdict) -> str:
+def text(verdict: Verdict, where: str = "") -> str:
+    """The verdict as plain text. `where`, the faulty line, comes before the example."""
     lines = [f"{verdict.label}: {WORDS[verdict.state]}. {verdict.seen}".strip(), verdict.advice, *verdict.notes]
+    lines.append(where)
     if verdict.example:
         lines.append("\n" + indent(verdict.example, "  "))
     return "\n".join(filter(None, lines))
 
 
-def html(verdict: Verdict, footer: str = "") -> str:
+def html(verdict: Verdict, footer: str = "", where: str = "") -> str:
     head = f"<strong>{SIGNS[verdict.state]} {escape(verdict.label)}: {WORDS[verdict.state]}.</strong> "
     body = [head + inline(verdict.seen), *map(inline, filter(None, [verdict.advice, *verdict.notes]))]
-    return box(verdict.state, paragraphs(body) + (preformatted(verdict.example) if verdict.example else "") + footer)
+    example = preformatted(verdict.example) if verdict.example else ""
+    return box(verdict.state, paragraphs(body) + where + example + footer)
 
 
 def box(state: State, body: str) -> str:

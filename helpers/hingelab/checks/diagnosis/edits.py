@@ -26,16 +26,26 @@ ALIKE = [
     "size ndim",
 ]
 # In a template, `@e` is the expression, `@v` a variable and `@n` a size.
-WRAPPERS = [
-    *("-@e", "@e.T", "@e[:, None]", "@e.ravel()", "@e.astype(float)", "@e.astype(int)", "@e.copy()", "@e[::-1]"),
-    *("@e + 1", "@e - 1", "1 - @e", "1 / @e", "@e * 2", "@e / 2", "@e ** 2", "@e > 0", "@e[0]"),
-    *(f"np.{name}(@e)" for name in ("abs", "sqrt", "exp", "log", "sum", "mean", "max", "array")),
-    *("np.maximum(@e, 0)", "@e.sum(axis=-1)", "@e.mean(axis=0)", "@e - @e.max(axis=-1, keepdims=True)"),
+SHIFT = "@e - @e.max(axis=-1, keepdims=True)"
+FOR_INDICES = ["-@e", "@e + 1", "@e - 1"]
+FOR_NUMBERS = [
+    *(*FOR_INDICES, "1 - @e", "1 / @e", "@e * 2", "@e / 2", "@e ** 2", "@e > 0", "int(@e)", "np.maximum(@e, 0)"),
+    *(f"np.{name}(@e)" for name in ("abs", "sqrt", "exp", "log")),
 ]
-TERMS = ["@v", "@e + @v", "@e - @v", "@e * @v", "@e / @v", "@e[@v]", "@v[@e]"]
+RESHAPING = ["@e.T", "@e[:, None]", "@e.ravel()", "@e[::-1]", "@e[0]", "@e.astype(int)"]
+FOR_ARRAYS = [
+    *(*RESHAPING, "@e.astype(float)", "@e.copy()", "@e.sum(axis=-1)", "@e.mean(axis=0)", SHIFT),
+    *(f"np.{name}(@e)" for name in ("sum", "mean", "max", "array", "sort")),
+]
+TERMS = ["@v", "@e + @v", "@e - @v", "@e * @v", "@e / @v"]
 SIZES = ["@e / @n", "@e * @n"]
 KEYWORDS = ["axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True", "axis=0, keepdims=True", "dtype=float"]
-REDUCES = re.compile(r"\b(sum|mean|a?max|a?min|argm..|std|var|norm|median|(arg)?sort|concatenate|stack|delete|\w+_like|array)$")
+REDUCES = re.compile(
+    r"\b(sum|mean|a?max|a?min|argm..|std|var|norm|median|(arg)?sort|concatenate|stack|delete|\w+_like|array)$"
+)
+MODULE = re.compile(r"(np|numpy|math)(\.\w+)?")  # with `np.c_` and the like, which never end when taken for a list
+SIZE = re.compile(r"len\(\w+\)|\w+\.(size|shape\[\d\])")
+WALKS = ("range(", "enumerate(", "zip(")
 STABLE = "kind='stable'"
 UNSTABLE_SORT = "Its sort does not keep equal values in their first order. NumPy's default sort makes no such promise."
 
@@ -64,61 +74,71 @@ def of_line(listing: Listing, at: int, size: int, ranks: dict[str, int]) -> Iter
         return
     text = line.head + line.value + line.tail
     tried = {text}
-    for node, in_value in _expressions(line):
+    nodes = list(ast.walk(parse(line)))
+    indices = {node.slice for node in nodes if isinstance(node, ast.Subscript)}
+    axes = indices | {part for index in indices if isinstance(index, ast.Tuple) for part in index.elts}
+    for node in _editable(nodes):
         start, own, end = cut(text, node)
-        for new in _expression_edits(node, own, size if in_value else -size, ranks):
-            edited = f"{start}{new}{end}" if isinstance(node, ast.Slice | ast.Tuple) else f"{start}({new}){end}"
+        options = list(_expression_edits(node, own, size, ranks, node in axes))
+        if size == WRAP and node in indices and not isinstance(node, ast.Tuple):  # an axis is left out
+            options += [f":, {own}", f"np.arange(len({own})), {own}"]
+        for new in options:
+            edited = f"{start}{new}{end}" if node in axes else f"{start}({new}){end}"
             if edited not in tried and new != own:
                 tried.add(edited)
-                if in_value:
+                if len(start) >= len(line.head):
                     other = replace(line, value=edited[len(line.head) : len(edited) - len(line.tail)])
                 else:
                     other = replace(line, head=edited[: -len(line.value + line.tail)])
                 yield Edit(at, other, size, cause=UNSTABLE_SORT if STABLE in new and STABLE not in own else "")
 
 
-def _expressions(line: Line) -> Iterator[tuple[ast.expr, bool]]:
-    """The parts of a line that may be edited, each with whether it lies in the value and not in the target."""
-    nodes = list(ast.walk(parse(line)))
+def _editable(nodes: list[ast.AST]) -> Iterator[ast.expr]:
+    """The nodes that are values: no function that is called, no module, nothing assigned to and no part of a text."""
     called = {node.func for node in nodes if isinstance(node, ast.Call)}
-    owners = {node.value for node in nodes if isinstance(node, ast.Attribute)}
+    owners = {node.value for node in nodes if isinstance(node, ast.Attribute | ast.Subscript)}
     in_text = {part for node in nodes if isinstance(node, ast.JoinedStr) for part in ast.walk(node)}
     for node in nodes:
         if isinstance(node, ast.expr) and node not in called and node not in in_text:
-            module = node in owners and ast.unparse(node) in ("np", "numpy", "math", "np.linalg")
+            module = node in owners and MODULE.fullmatch(ast.unparse(node))
             if not module and not isinstance(getattr(node, "ctx", None), ast.Store):
-                yield node, node.col_offset >= len(line.head.encode())
+                yield node
 
 
-def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int]) -> Iterator[str]:
-    """What may stand in a node's place. A negative size asks only for what makes sense inside a target's index."""
-    lengths = [f"{name}.shape[{axis}]" if axis else f"len({name})" for name, rank in ranks.items() for axis in range(rank)]
+def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int], is_index: bool) -> Iterator[str]:
+    """What may stand in the place of a node, whose text is `own`."""
+    lengths = [f"{name}.shape[{n}]" if n else f"len({name})" for name, rank in ranks.items() for n in range(rank)]
     whole = isinstance(node, ast.Constant) and type(node.value) is int
-    if abs(size) == SWAP:
+    is_size = bool(SIZE.fullmatch(own))
+    if size == SWAP:
         yield from map(ast.unparse, [*variants(node), *_regroupings(node)])
         yield from ranks if isinstance(node, ast.Name) or whole else ()
+        yield from lengths if is_size else ()
         yield from _renamings(node)
     elif isinstance(node, ast.Slice):
-        yield from (f"{own}:-1", ":", *(f"{name}{own}" for name in ranks if not node.lower)) if size == WRAP else ()
-        yield from (name for name in ranks if size == -TERM or size == TERM)
-        yield from (f"np.arange({length})" for length in lengths if abs(size) == TERM)
+        yield from (*ranks, *(f"np.arange({length})" for length in lengths)) if size == WRAP else ()
     elif isinstance(node, ast.Constant):
-        yield from ("0", "1", "2", "0.5", "np.inf", "-np.inf") if abs(size) == WRAP else ()
-        if abs(size) == TERM and whole:
+        if size == WRAP and not is_index:
+            yield from ("0", "1", "2", "0.5", "np.inf", "-np.inf")
+        elif size == TERM and whole:
             yield from (*lengths, *(f"{name}.max() + 1" for name, rank in ranks.items() if rank))
-    elif isinstance(node, ast.Tuple | ast.Starred) or size < 0:
+    elif isinstance(node, ast.Tuple | ast.Starred) or own.endswith(".shape") or own.startswith(WALKS):
         return
     elif size == WRAP:
-        yield from (template.replace("@e", f"({own})") for template in WRAPPERS)
+        for_number, for_array = (FOR_INDICES, RESHAPING) if is_index else (FOR_NUMBERS, FOR_ARRAYS)
+        is_number = is_size or ranks.get(own) == 0
+        yield from (one.replace("@e", f"({own})") for one in for_number + ([] if is_number else for_array))
         if isinstance(node, ast.Call) and REDUCES.search(ast.unparse(node.func)):
             used = {keyword.arg for keyword in node.keywords}
             for added in [*KEYWORDS, *[STABLE] * ("sort" in own)]:
                 if not used & set(re.findall(r"(\w+)=", added)):
                     yield f"{own[:-1]}{', ' * bool(node.args or node.keywords)}{added})"
     else:
-        for templates, mark, fillings in ((TERMS, "@v", ranks), (SIZES, "@n", lengths)):
-            yield from (one.replace(mark, it).replace("@e", f"({own})") for one in templates for it in fillings)
-        yield from lengths if re.search(r"len\(|\.shape|\.size", own) else ()
+        arrays = [name for name, rank in ranks.items() if rank]
+        filled = [one.replace("@v", name) for one in ([] if is_index else TERMS) for name in ranks]
+        filled += [one.replace("@n", length) for one in ([] if is_index else SIZES) for length in lengths]
+        filled += [f"{name}[@e]" for name in arrays] + [f"@e[{name}]" for name in ranks if ranks.get(own) != 0]
+        yield from (one.replace("@e", f"({own})") for one in filled)
 
 
 def _renamings(node: ast.expr) -> Iterator[str]:
@@ -138,6 +158,8 @@ def _regroupings(node: ast.expr) -> Iterator[ast.AST]:
             yield from (changed(node, op=other()) for other in (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.MatMult))
             if isinstance(right, ast.Constant) and right.value == 2:
                 yield changed(node, op=ast.Pow())
+            if isinstance(op, ast.FloorDiv):  # rounded up
+                yield ast.UnaryOp(ast.USub(), changed(node, left=ast.UnaryOp(ast.USub(), left)))
             if isinstance(left, ast.BinOp):
                 yield changed(left, right=ast.BinOp(left.right, op, right))
                 yield changed(left, left=ast.BinOp(left.left, op, right))
@@ -157,7 +179,7 @@ def _regroupings(node: ast.expr) -> Iterator[ast.AST]:
                     yield from (_with_operand(inner, _with_operand(node, core)) for core in _operand(inner))
         case ast.Tuple(elts=[first, second]) | ast.List(elts=[first, second]):
             yield changed(node, elts=[second, first])
-        case ast.Subscript(value=owner):
+        case ast.Subscript(value=owner) if not MODULE.fullmatch(ast.unparse(owner)):
             yield owner
         case ast.Slice():
             yield from (changed(node, lower=None), changed(node, upper=None), ast.Slice(node.upper, node.lower))
@@ -197,7 +219,9 @@ def _statement_edits(listing: Listing, at: int) -> Iterator[Edit]:
     last = at + 1 == len(listing) or not listing[at + 1].depth
     if last and line.value and not isinstance(statement, ast.Return):  # the `return` is missing
         heads.append("return ")
-        yield from (Edit(at, replace(line, head="return ", value=name), SWAP) for name in re.findall(r"\w+", line.value))
+        yield from (
+            Edit(at, replace(line, head="return ", value=name), SWAP) for name in re.findall(r"\w+", line.value)
+        )
     yield from (Edit(at, replace(line, head=head), SWAP) for head in heads if head != line.head)
     if hasattr(statement, "body") or isinstance(statement, ast.Pass):
         return

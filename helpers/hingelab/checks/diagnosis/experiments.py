@@ -37,7 +37,10 @@ class Experiments:
         self.milestones = milestones.decoded(exercise.milestones)
         self.runs = cache(self._runs)
         self.failing = cache(self._failing)
+        self.readings = cache(self._readings)
         self.reached = cache(self._reached)
+        self.known_mistake = cache(self._known_mistake)
+        self._right_numbers = list(map(milestones.numbers, self.expected))
 
     def run(self, version: Version, case: int, tap: Tap | None = None, record: bool = False) -> Run:
         arguments = self.arguments[case]
@@ -62,6 +65,8 @@ class Experiments:
         """Whether a run ended as the check's own call did."""
         if run.error or trial.outcome.error:
             return bool(run.error and trial.outcome.error)
+        if self.machine.uses_empty:  # whose entries are whatever was in memory
+            return True
         got = _outcome(run).value
         return bool(got == trial.outcome.value) or compare.same(values.decode(got), trial.got, self.exercise.tolerance)
 
@@ -70,8 +75,21 @@ class Experiments:
         if self.run(version, case).error == Stopped.__name__:
             self.machine.most_steps = 1000
         runs = [run for run in self.runs(version) if run.error != Stopped.__name__]
+        self.machine.strict = self.machine.uses_solver
         self.machine.most_steps = 1000 + 3 * max((run.steps for run in runs), default=0)
         self.machine.most_entries = 2000 + 4 * max((run.largest for run in runs), default=0)
+
+    def agreeing(self, run: Run, case: int) -> int:
+        """How many of a result's numbers, other than zeros, are right. It is -1 if their count is not."""
+        got, right = milestones.numbers(run.result), self._right_numbers[case]
+        return int(((np.abs(got - right) < 1e-6) & (right != 0)).sum()) if got.size == right.size else -1
+
+    def closeness(self, version: Version) -> float:
+        """Between 0 and 1: a little for each result of the right size, and more for each right number in it."""
+        self.machine.work += 10 * len(self.cases)
+        counts = np.array([self.agreeing(run, case) for case, run in enumerate(self.runs(version))])
+        sizes = np.maximum(1, list(map(np.count_nonzero, self._right_numbers)))
+        return float(np.mean((counts >= 0) * (0.2 + 0.8 * counts / sizes)))
 
     def _runs(self, version: Version) -> list[Run]:
         return [self.run(version, case) for case in range(len(self.cases))]
@@ -80,33 +98,44 @@ class Experiments:
         """The cases, visible or fresh, on which the result is wrong."""
         return [case for case, run in enumerate(self.runs(version)) if not self.right(run, case)]
 
-    def known_mistake(self, version: Version) -> Mistake | None:
+    def _known_mistake(self, version: Version) -> Mistake | None:
         self.machine.work += 150 * len(self.exercise.mistakes) + 50 * len(self.visible)
         outcomes = list(map(_outcome, self.runs(version)))
         found = mistakes.recognise(self.exercise, trials_of(self.exercise, self.exercise.cases, outcomes))
         return found[0] if found else None
 
-    def readings(self, version: Version, case: int) -> dict[tuple[int, str], np.ndarray]:
+    def _readings(self, version: Version, case: int) -> dict[tuple[int, str], np.ndarray]:
         """The numbers that each line gives on a case."""
         recorder = milestones.Recorder()
         run = self.run(version, case, recorder, record=True)
         return {key: milestones.numbers(value) for key, value in recorder.readings(run)}
 
-    def _reached(self, version: Version) -> set[int]:
-        """The lines that give a milestone, and the same one on each case that has milestones and runs the line."""
+    def _reached(self, version: Version, loosely: bool = False) -> set[int]:
+        """The lines that give a milestone, and the same one on each case that has milestones and runs the line.
+
+        With `loosely`, order and zeros matter only among whole numbers, which may be indices.
+        """
+        form = (lambda row: np.sort(row[row != 0]) if (row % 1).any() else row.ravel()) if loosely else np.ravel
         readings = {case: self.readings(version, case) for case in self.exercise.milestones.cases}
-        unmatched, matched = set(), set()
+        unmatched, matched = set[tuple[int, str]](), set[tuple[int, str]]()
         for at, name in {key for seen in readings.values() for key in seen}:
             rows = {case: seen[at, name] for case, seen in readings.items() if (at, name) in seen}
-            self.machine.work += 40 + 3 * len(self.milestones)
-            fits = len(rows) > 1 and any(
-                all(milestones.alike(row, known[case].ravel()) for case, row in rows.items()) for known in self._sound
+            self.machine.work += 40 + 5 * len(self.milestones)
+            fits = (
+                len(rows) > 1
+                and any(row.any() for row in rows.values())
+                and any(
+                    all(milestones.alike(form(row), form(known[case])) for case, row in rows.items())
+                    for known in self._sound
+                )
             )
             (matched if fits else unmatched).add((at, name))
         by_variables = {at for at, name in matched if name} - {at for at, name in unmatched if name}
         # A value may be right and yet be stored wrongly, as by `=` for `+=`, so only plain lines are judged by it.
         plain = {at for at, line in enumerate(version.listing) if not line.sets or line.head == f"{line.sets[0]} = "}
-        return by_variables | {at for at, name in matched if not name and (at in plain or version.listing[at].tail == ":")}
+        return by_variables | {
+            at for at, name in matched if not name and (at in plain or version.listing[at].tail == ":")
+        }
 
     @cached_property
     def _sound(self) -> list[dict[int, np.ndarray]]:
@@ -121,7 +150,12 @@ class Experiments:
         cases = self.exercise.milestones.cases
         rows = zip(*(map(milestones.numbers, given(case)) for case in cases), strict=True)
         found = [dict(zip(cases, row, strict=True)) for row in rows]
-        return [one for one in found if all(row.size for row in one.values())] + self.milestones
+        return [
+            one
+            for one in found
+            if all(row.size for row in one.values()) and len(set(map(milestones.mark, one.values()))) > 1
+        ] + self.milestones
+
 
 def _outcome(run: Run) -> Outcome:
     return Outcome(error=run.error) if run.error else Outcome(values.encode(run.result))

@@ -14,7 +14,10 @@ from typing import Any
 from hingelab.checks.standins import Namespace
 
 LinesOf = Callable[[str], Sequence[str]]  # a file's or a cell's lines, by the name that its code objects hold
-ROUTINE = re.compile(r"\[\]|\{\}|[\w.]+|(np\.(zeros|empty|array)|enumerate|zip|\w+\.append)\([\w, ]*\)|np\.(zeros|empty)\([^=]*\)")
+ROUTINE = re.compile(
+    r"\[\]|\{\}|[\w., ]+|\w+\.copy\(\)|np\.(zeros|empty)(_like)?\([^=]*(dtype=float)?\)"
+    r"|(np\.array|enumerate|zip|range|len|\w+\.append)\(([\w, ]*|len\(\w+\))\)|\(?(\w+\.shape(\[\d\])?(, )?)+\)?"
+)
 
 
 @dataclass(frozen=True, order=True)
@@ -144,7 +147,9 @@ def parse(line: Line) -> ast.stmt:
     """A line as a statement, with the columns of `head + value + tail`. One that cannot stand alone gives `pass`."""
     text = line.head + line.value + line.tail
     try:
-        return ast.parse(text.replace("elif ", "if   ", text.startswith("elif ")) + " pass" * text.endswith(":")).body[0]
+        return ast.parse(text.replace("elif ", "if   ", text.startswith("elif ")) + " pass" * text.endswith(":")).body[
+            0
+        ]
     except (SyntaxError, IndexError):
         return ast.Pass()
 
@@ -155,7 +160,7 @@ def names_used(lines: Sequence[Line]) -> set[str]:
 
 def is_routine(line: Line) -> bool:
     """Whether a line only starts a list or a table, walks over arguments, or hands a variable on."""
-    return bool(ROUTINE.fullmatch(line.value))
+    return bool(ROUTINE.fullmatch(line.value)) and not re.search(r"\[|\S=|if ", line.head)
 
 
 def enclosing(listing: Listing, at: int) -> list[int]:

@@ -8,9 +8,10 @@ record a value or put another in its place.
 import copy
 import functools
 import math
+import re
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
 from types import CodeType
 from typing import Any
@@ -21,10 +22,14 @@ from hingelab.checks import values
 from hingelab.checks.diagnosis.isolation import Blocked
 from hingelab.checks.diagnosis.listing import Listing
 from hingelab.checks.standins import Namespace
-from hingelab.checks.watch import Stopped
+from hingelab.checks.watch import Stopped, time_limit
 
-# Work is counted in units of about a microsecond on a typical laptop, so that every machine stops at the same point.
+# Work is counted in units of about half a microsecond, so that every machine stops at the same point.
 RUN_COST, STEP_COST, CHARACTER_COST = 25, 6, 1.0
+ENTRY_COST, LOOPED_ENTRY_COST = 0.05, 12  # for each entry of a value; the second if a comprehension made it
+RUN_SECONDS = 0.5  # stops an endless loop inside one line, which takes no steps
+EMPTY = re.compile(r"\bnp\.empty(_like)?\(")
+SOLVER = re.compile(r"polyfit|\.fit\(|lstsq|pinv|svd|eig(h|vals)?\(")
 
 Tap = Callable[[int, Any, Namespace], Any]  # given a line's index, its value and the variables, returns the value
 
@@ -46,10 +51,13 @@ class Run:
 
 
 class Machine:
-    """Calls the function `name` of a listing, whose global variables are `scope`."""
+    """Calls the function `name` of a listing, or of an edited one, whose global variables are `scope`."""
 
-    def __init__(self, name: str, scope: Namespace) -> None:
+    def __init__(self, name: str, scope: Namespace, listing: Listing) -> None:
         self.name, self.scope = name, scope
+        self.uses_empty = any(EMPTY.search(line.value) for line in listing)
+        # Given NaN, LAPACK's solvers print from C and may never return. So edits of such code stop at the first NaN.
+        self.uses_solver, self.strict = any(SOLVER.search(line.value) for line in listing), False
         self.work, self.most_work, self.deadline = 0.0, math.inf, math.inf
         self.most_steps, self.most_entries = 20_000, 10**6
         self.reads_large_data = any(_entries(value) > values.MAX_ELEMENTS for value in scope.values())
@@ -64,8 +72,9 @@ class Machine:
         given = {name: snapshot(value) for name, value in arguments.items()}
 
         def evaluate(at: int, variables: Namespace) -> Any:
+            endless = any(_holds_itself(variables.get(name)) for name in listing[run.last].sets)
             run.last, run.steps = at, run.steps + 1
-            if run.steps > self.most_steps:
+            if endless or run.steps > self.most_steps:
                 raise Stopped
             visible = scope | variables
             if record:
@@ -74,7 +83,9 @@ class Machine:
                 value = eval(self._compile(listing[at].value, "eval"), visible)
             except Blocked:
                 value = None
-            run.last, run.largest = at, max(run.largest, _entries(value))
+            entries = _entries(value)
+            run.last, run.largest = at, max(run.largest, entries)
+            self.work += entries * (LOOPED_ENTRY_COST if " for " in listing[at].value else ENTRY_COST)
             if run.largest > self.most_entries:
                 raise Stopped
             if record and (not listing[at].sets or listing[at].tail == ":"):
@@ -87,14 +98,15 @@ class Machine:
                 if name not in run.changed and not callable(value) and not _equal(value, arguments[name]):
                     run.changed[name] = at
 
-        scope.update(_evaluate_=evaluate, _after_=after, _locals_=locals)
+        scope.update(_evaluate_=evaluate, _after_=after, _locals_=locals, _filled_=_filled)
         try:
-            exec(self._skeleton(listing, record), scope)
-            run.result = scope[self.name](*given.values())
+            with time_limit(RUN_SECONDS), np.errstate(all="raise", under="ignore") if self.strict else nullcontext():
+                exec(self._skeleton(listing, record), scope)
+                run.result = scope[self.name](*given.values())
         except (Exception, Stopped, SystemExit) as error:
             run.error = type(error).__name__
         run.changed = {name: at for name, at in run.changed.items() if not _equal(given[name], arguments[name])}
-        self.work += RUN_COST + len(listing) + STEP_COST * run.steps * (3 if record or tap else 1)
+        self.work += RUN_COST + len(listing) + STEP_COST * run.steps * (3 if record else 1)
         return run
 
     @contextmanager
@@ -121,6 +133,7 @@ class Machine:
 
     def _compile_anew(self, text: str, mode: str) -> CodeType:
         self.work += 10 + CHARACTER_COST * len(text)
+        text = EMPTY.sub(r"_filled_('\1', ", text)
         code: CodeType = compile(text, "<search>", mode, dont_inherit=True)
         return code
 
@@ -132,6 +145,21 @@ def snapshot(value: Any) -> Any:
     if type(value) in (list, tuple):
         return type(value)(map(snapshot, value))
     return copy.deepcopy(value) if isinstance(value, dict | set) else value
+
+
+def _filled(suffix: str, *arguments: Any, **options: Any) -> np.ndarray:
+    """`np.empty` or `np.empty_like`, with the same useless entries every time."""
+    array: np.ndarray = getattr(np, f"empty{suffix}")(*arguments, **options)
+    if array.size <= values.MAX_ELEMENTS:
+        array.fill(77)
+    return array
+
+
+def _holds_itself(value: Any, depth: int = 0) -> bool:
+    """Whether a list is nested without end, as after `rows.append(rows)`. NumPy would hang on it."""
+    if type(value) not in (list, tuple):
+        return False
+    return depth > values.MAX_DEPTH or any(_holds_itself(one, depth + 1) for one in value if type(one) in (list, tuple))
 
 
 def _entries(value: Any) -> int:

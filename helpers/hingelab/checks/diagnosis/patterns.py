@@ -50,6 +50,11 @@ def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pat
         advice = "An array of integers drops the fraction of what is stored in it. Which dtype does yours have?"
         return Pattern("truncated", f"is the expected one with its fractions cut off, {scope}", advice)
 
+    gaps = np.concatenate([(expected - got).ravel() for _, got, expected in rows])
+    if (np.abs(gaps - 256 * np.round(gaps / 256)) < tolerance).all():
+        advice = "An array of uint8 wraps around below 0 and above 255. Which dtype do your arrays have?"
+        return Pattern("wraps around", "is wrong only by multiples of 256", advice)
+
     for name in rows[0][0]:
         if not all(name in sizes for sizes, _, _ in rows):
             continue
@@ -65,7 +70,9 @@ def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pat
     expected = np.concatenate([expected.ravel() for _, _, expected in rows])
     off = ~compare.close(got, expected, 100 * tolerance)
     wrong_only_when_large = off.any() and expected[off].min() > 40 and (~off).sum() >= 3
-    if wrong_only_when_large and got[off].min() > 1 and (got[off] < expected[off] / 2).all():
+    # Pixels that wrap around also give too little, so a cap must show on a case without them.
+    on_floats = any(not trial.right_value and not _has_pixels(trial) for trial, _, _ in results)
+    if wrong_only_when_large and on_floats and got[off].min() > 1 and (got[off] < expected[off] / 2).all():
         advice = "Something caps it. Do you clip, or add a small constant before a log or a division?"
         return Pattern("capped", "is right while the answer is small, but too small once it is large", advice)
     largest = np.abs(expected).argmax()
@@ -79,6 +86,10 @@ def find_pattern(results: list[tuple[Trial, Any, Any]], tolerance: float) -> Pat
             "offset", f"is too {way} by exactly {abs(offset):.4g} {scope}", "Which term is extra, or missing?"
         )
     return None
+
+
+def _has_pixels(trial: Trial) -> bool:
+    return any(isinstance(value, np.ndarray) and value.dtype == np.uint8 for value in trial.inputs.values())
 
 
 def _truncated(got: np.ndarray, expected: np.ndarray) -> bool:

@@ -1,4 +1,4 @@
-"""General properties that a right answer may have. The build finds which hold, and the search which an answer breaks."""
+"""General properties of a right answer. The build finds which hold, and the search which an answer breaks."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -26,7 +26,9 @@ def _shift(call: Call, arguments: Namespace, name: str) -> Pair:
 
 def _order(call: Call, arguments: Namespace, name: str) -> Pair:
     rows = len(arguments[name])
-    by_row = {key: one[::-1] for key, one in arguments.items() if isinstance(one, np.ndarray) and one.shape[:1] == (rows,)}
+    by_row = {
+        key: one[::-1] for key, one in arguments.items() if isinstance(one, np.ndarray) and one.shape[:1] == (rows,)
+    }
     return (call(arguments), call(arguments | by_row)) if rows > 1 else None
 
 

@@ -47,6 +47,14 @@ class Symptom:
 
 def describe(trial: Trial, trials: list[Trial]) -> Symptom:
     """What is wrong in `trial`. The other visible trials may show that it is part of a pattern."""
+    symptom = _describe(trial, trials)
+    if symptom.kind == "wrong value":
+        right = sum(other.right_value for other in trials)
+        symptom.seen += f" Your function is right on {right} of {len(trial.exercise.cases)} cases."
+    return symptom
+
+
+def _describe(trial: Trial, trials: list[Trial]) -> Symptom:
     if trial.outcome.error:
         return _describe_error(trial)
     if trial.right_value and trial.floats_for_indices:
@@ -111,8 +119,9 @@ def _wrong_part(trial: Trial, trials: list[Trial]) -> Symptom:
     """Describes the first wrong entry of a result that should be a tuple or a list."""
     names, entries = trial.exercise.returns, coerce.parts(trial.got, trial.expected)
     if entries is None:
-        wanted = f"{len(names)} things, `({', '.join(names)})`" if names else f"a list of length {len(trial.expected)}"
-        return Symptom("wrong form", f"Your function should return {wanted}.")
+        if names:
+            return Symptom("wrong form", f"Your function should return {len(names)} things, `({', '.join(names)})`.")
+        return _wrong_length("Your result", trial.got, trial.expected)
     if names and compare.same(entries[::-1], trial.expected, trial.exercise.tolerance):
         return Symptom("wrong order", f"The values are right, but the order should be `({', '.join(names)})`.")
     right = [compare.same(*pair, trial.exercise.tolerance) for pair in zip(entries, trial.expected, strict=True)]
@@ -137,12 +146,18 @@ def _wrong_entry(subject: str, path: str, trial: Trial, results: Results) -> Sym
     elif not isinstance(wanted, list | tuple):
         return Symptom("wrong value", f"{subject} is not the expected one.")
     elif coerce.parts(value, wanted) is None:
-        return Symptom("wrong form", f"{subject} should be a list of length {len(wanted)}.")
+        return _wrong_length(subject, value, wanted)
     for key in wanted if isinstance(wanted, dict) else range(len(wanted)):
         if not compare.same(value[key], wanted[key], trial.exercise.tolerance):
             path += f"[{values.show(key)}]"
             return _wrong_entry(f"Your `{path}`", path, trial, _entries(results, key))
     return Symptom("wrong value", f"{subject} is not the expected one.")
+
+
+def _wrong_length(subject: str, value: Any, wanted: Collection[Any]) -> Symptom:
+    is_list = isinstance(value, list | tuple) or np.ndim(value) > 0
+    has = f"has length {len(value)}" if is_list else "is not a list"
+    return Symptom("wrong form", f"{subject} {has}. For the input below, a list of length {len(wanted)} is expected.")
 
 
 def _entries(results: Results, key: Any) -> Results:
@@ -181,14 +196,13 @@ def _wrong_array(subject: str, trial: Trial, results: Results) -> Symptom:
         )
     if pattern := patterns.find_pattern(results, tolerance):
         return Symptom(pattern.kind, f"{subject} {pattern.seen}.", pattern.advice)
-    tally = f"It is right on {sum(other.right_value for other, _, _ in results)} of {len(results)} cases."
     if got.ndim == 0:
-        return Symptom("wrong value", f"{subject} is not the expected one. {tally}")
+        return Symptom("wrong value", f"{subject} is not the expected one.")
     row_is_right = compare.close(got, expected, tolerance).reshape(len(got), -1).all(axis=1)
     rows = np.flatnonzero(~row_is_right)
     one, many = ("row", "rows") if got.ndim > 1 else ("entry", "entries")
     where = f"{one if len(rows) == 1 else many} {', '.join(map(str, rows[:8]))}{', …' if len(rows) > 8 else ''}"
-    return Symptom("wrong value", f"{subject} has the right shape, but differs in {where} below. {tally}")
+    return Symptom("wrong value", f"{subject} has the right shape, but differs in {where} below.")
 
 
 def _transposed(value: Any, wanted: Any, tolerance: float) -> bool:

@@ -31,14 +31,21 @@ def rows(listing: Listing, run: Run) -> list[Row]:
         if passes[at] <= MOST_PASSES or passes[at] == totals[at]:
             for name, value in held.items():
                 if name or line.head.startswith("return"):
-                    shown = values.clip(values.show(values.decode(values.encode(value))), 600)
-                    found.append(Row(line.place, (name or "returned") + note, _shape(value), shown))
+                    found.append(Row(line.place, (name or "returned") + note, *described(value)))
     if run.error:
         found.append(Row(listing[run.last].place, "stops here", "", run.error))
     return found
 
 
+def described(value: Any) -> tuple[str, str]:
+    """A value's shape or type, and the value as a learner would type it."""
+    plain = values.decode(values.encode(value))
+    return _shape(value), values.clip(values.show(plain), 600)
+
+
 def _shape(value: Any) -> str:
+    if isinstance(value, values.Code):
+        return "function"
     if isinstance(value, np.ndarray | np.generic):
         return f"{value.shape} {value.dtype}"
     return type(value).__name__ + (f" of {len(value)}" if isinstance(value, list | tuple | dict | set) else "")

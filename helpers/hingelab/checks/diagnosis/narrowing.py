@@ -1,0 +1,102 @@
+"""Narrows a fault down without repairing it: by milestones, by where a run goes astray, and by properties."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from hingelab.checks import compare
+from hingelab.checks.diagnosis import listing, milestones, properties
+from hingelab.checks.diagnosis.experiments import Experiments, Version
+from hingelab.checks.diagnosis.listing import Place
+from hingelab.checks.diagnosis.report import Finding
+from hingelab.checks.standins import Namespace
+from hingelab.checks.watch import Stopped
+
+
+def findings(lab: Experiments, version: Version) -> Iterator[Finding]:
+    """The lines to look at in a version that fails, and a property of the solution that it lacks, if there is one."""
+    yield _by_accident(lab, version) or _by_replacement(lab, version) or _by_elimination(lab, version)
+
+    def call(arguments: Namespace) -> Any:
+        return lab.machine.run(version.listing, arguments).result
+
+    cases = lab.arguments[: len(lab.visible)]
+    for key in lab.exercise.properties:
+        if False in properties.outcomes(key, call, cases, 10 * lab.exercise.tolerance):
+            yield Finding("", cause=properties.PROPERTIES[key][1].format(next(iter(cases[0]))))
+            return
+
+
+def _by_accident(lab: Experiments, version: Version) -> Finding | None:
+    """The line at which the smallest failing case raises an exception, or at which every failing one gives NaN."""
+    failing, lines = lab.failing(version), version.listing
+    run = lab.run(version, failing[0], record=True)
+    if run.error == Stopped.__name__:
+        around = [run.last, *listing.enclosing(lines, run.last)]
+        loops = [lines[at].place for at in around if lines[at].head.startswith("while ")]
+        return Finding("It was still in the loop that starts in {}.", (loops[0],)) if loops else None
+    at = astray(lab, version)
+    if at is None:
+        return None
+    what = "It stops" if run.error else "NaN or an infinity first appears"
+    places = tuple(sorted({lines[at].place, *suspects(lab, version, at)}))
+    if len(places) == 1:
+        return Finding(f"{what} in {{}}.", places)
+    return Finding(f"{what} in line {lines[at].place.number}, which uses the results of others. Look at {{}}.", places)
+
+
+def astray(lab: Experiments, version: Version) -> int | None:
+    """Where the smallest failing case raises or, if no failing case has a finite result, first gives NaN."""
+    failing = lab.failing(version)
+    run = lab.run(version, failing[0], record=True)
+    if run.error:
+        return run.last
+    finite = [case for case in failing if not lab.runs(version)[case].error and _finite(lab.runs(version)[case].result)]
+    if finite or not compare.finite(lab.expected[failing[0]]):
+        return None
+    return next((at for at, held in run.held if not _finite(held) and "inf" not in version.listing[at].value), None)
+
+
+def _finite(value: Any) -> bool:
+    return bool(np.isfinite(milestones.numbers(value)).all())
+
+
+def _by_replacement(lab: Experiments, version: Version) -> Finding | None:
+    """The first line that, when it is given a milestone for its value, makes the cases with milestones pass."""
+    cases = sorted(lab.exercise.milestones.cases, key=lambda case: (case not in lab.failing(version), -case))
+    if sum(case in lab.failing(version) for case in cases) < 2:
+        return None
+    for at, line in enumerate(version.listing):
+        if at in lab.reached(version) or not line.sets or line.tail == ":" or listing.is_routine(line):
+            continue
+        for known, piecewise in ((known, piecewise) for known in lab.milestones for piecewise in (True, False)):
+            taps = ((case, milestones.feeding(at, known[case], piecewise)) for case in cases)
+            if all(lab.right(lab.run(version, case, tap), case) for case, tap in taps):
+                claim = f"With a right value in line {line.place.number}, the rest passes the cases tried."
+                return Finding(f"{claim} Look at {{}}.", suspects(lab, version, at))
+    return None
+
+
+def _by_elimination(lab: Experiments, version: Version) -> Finding:
+    """The lines that lead to the result, less those that give milestones."""
+    last = lab.runs(version)[lab.failing(version)[0]].last
+    places = suspects(lab, version, last)
+    lines = [version.listing[at] for at in sorted(_trusted(lab, version))]
+    sound = [line.place for line in lines if not listing.is_routine(line) and line.place < places[-1]]
+    if sound and sound[-1] not in places and sound[-1].function == lab.exercise.name:
+        return Finding(f"Line {sound[-1].number} gives numbers that a right answer also has. Look at {{}}.", places)
+    return Finding("The wrong result comes from {}.", places)
+
+
+def _trusted(lab: Experiments, version: Version) -> set[int]:
+    """The lines that give milestones. That says nothing of a fault unless a case with milestones shows the fault."""
+    tested = set(lab.failing(version)) & set(lab.exercise.milestones.cases)
+    return lab.reached(version) | lab.reached(version, True) if tested else set()
+
+
+def suspects(lab: Experiments, version: Version, at: int) -> tuple[Place, ...]:
+    """Line `at` and those that feed it, except the trusted ones and those that compute nothing."""
+    found = listing.feeding(version.listing, at, _trusted(lab, version))
+    working = [other for other in found if not listing.is_routine(version.listing[other])]
+    return tuple(sorted({version.listing[other].place for other in working or found}))
