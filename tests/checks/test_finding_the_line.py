@@ -11,7 +11,7 @@ from hingelab import content
 from hingelab.authoring import checkdata
 from hingelab.checks import records
 from hingelab.safe_writing import write_whole
-from tests.lessons.catalogue import data
+from tests.lessons.catalogue import data, item
 
 KNN, SVM, SOFTMAX, TRAINING = "01_nearest_neighbors", "04_svm_loss", "05_softmax_loss", "08_training"
 MEAN_OF_ALL = """\
@@ -76,7 +76,7 @@ def test_the_verdict_comes_first_and_is_then_given_the_line_and_the_variables(ke
 
 def test_a_known_mistake_comes_before_the_line(kernel):
     text = kernel.check(SVM, "svm_loss", "def svm_loss(scores, y):\n    return margins(scores, y).sum()")
-    message = next(one.message for one in data(SVM).items[1].mistakes if one.name == "sum for mean")
+    message = next(one.message for one in item(SVM, "svm_loss").mistakes if one.name == "sum for mean")
     assert text.index(message) < text.index("line 2")
 
 
@@ -112,6 +112,16 @@ def test_a_line_that_is_wholly_wrong_is_found_by_its_milestone(kernel):
     assert quoted(text) == ["powers = np.tanh(shifted * shifted) + np.cos(shifted) + 3"]
 
 
+def test_two_edits_are_not_reported_where_one_will_do(kernel):
+    code = "N = 5\ndef svm_loss(scores, y):\n    total = np.sum(margins(scores, y))\n    return total / N"
+    assert quoted(kernel.check(SVM, "svm_loss", code)) == ["return total / N"]
+
+
+def test_nothing_is_claimed_of_a_function_whose_results_vary(kernel):
+    text = kernel.check(SVM, "svm_loss", "def svm_loss(scores, y):\n    return np.random.rand()")
+    assert "No line can be named" in text and not quoted(text)
+
+
 def test_a_broken_property_is_named_where_no_edit_helps(kernel):
     code = "def softmax(scores):\n    return np.cos(scores + np.cumsum(scores[::-1], 0)[::-1])"
     assert "changes when only the other rows of `scores` change" in kernel.check(SOFTMAX, "softmax", code)
@@ -133,7 +143,7 @@ def test_the_search_leaves_variables_files_and_random_state_alone(kernel):
     np.random.seed(0), random.seed(0)
     """
     assert quoted(kernel.check(SVM, "svm_loss", code)) == ["return margins(scores, y).std(axis=1).mean()"]
-    cases = len(data(SVM).items[1].cases)
+    cases = len(item(SVM, "svm_loss").cases)
     assert (kernel.folder / "log.txt").read_text() == "x" * cases
     assert len(list(kernel.folder.glob("call*.npy"))) == cases
     kernel.run(f"""
@@ -158,8 +168,8 @@ def test_edits_that_loop_or_grow_without_end_are_survived(kernel):
 
 
 def test_the_search_can_be_interrupted_and_the_verdict_stays(kernel):
-    kernel.check(SVM, "svm_loss", "import time\npause = 0\n" + MEAN_OF_ALL.replace("    each =", "    time.sleep(pause)\n    each ="))
-    kernel.run("pause = 0.03")
+    kernel.check(SVM, "svm_loss")
+    kernel.run("import time\n" + MEAN_OF_ALL.replace("    each =", "    time.sleep(0.03)\n    each ="))
     shown = kernel.run('lesson.check("svm_loss")', lambda: (time.sleep(0.3), kernel.manager.interrupt_kernel()))
     text = shown[-1]["data"]["text/plain"]
     assert text.startswith("svm_loss: not yet.") and "was interrupted" in text
@@ -181,9 +191,9 @@ def test_only_a_learners_check_searches(kernel):
 @pytest.mark.parametrize("older", [False, True], ids=["a course's data", "data without milestones"])
 def test_the_line_is_found_without_a_solution(kernel, older):
     released = json.loads(records.dump(checkdata.released(data(SVM, 1))))
-    for item in released["items"]:
+    for one in released["items"]:
         for field in ("fresh", "milestones", "properties") if older else ():
-            item.pop(field, None)
+            one.pop(field, None)
     write_whole(path := content.checks_file(kernel.folder, SVM), json.dumps(released).encode())
     text = kernel.check(SVM, "svm_loss", f"lesson = hingelab.Lesson({SVM!r}, course=True)", MEAN_OF_ALL)
     path.unlink()
@@ -191,7 +201,10 @@ def test_the_line_is_found_without_a_solution(kernel, older):
 
 
 def test_a_syntax_error_is_named_and_not_the_stub(kernel):
-    stub, broken = "def svm_loss(scores, y):\n    raise NotImplementedError()", "def svm_loss(scores, y):\n    return 1 +"
+    stub, broken = (
+        "def svm_loss(scores, y):\n    raise NotImplementedError()",
+        "def svm_loss(scores, y):\n    return 1 +",
+    )
     text = kernel.check(SVM, "svm_loss", stub, broken)
     assert "line 2, `return 1 +`" in text and "NotImplementedError" not in text
 

@@ -84,7 +84,7 @@ def _values(source: Source, function: spec.Function, data: LessonData, arguments
 
     run = Machine(names[-1], dict(source.namespace), lines).run(lines, arguments, tap, record=True)
     returned = {at for at, line in enumerate(lines) if line.place.function == names[-1] and line.head == "return "}
-    named = {key: value for key, value in recorder.readings(run) if key[0] not in returned}
+    named = {key: value for key, value in recorder.readings(run, lines) if key[0] not in returned}
     return named | {key: seen[0] if len(seen) == 1 else seen for key, seen in parts.items()}
 
 

@@ -11,12 +11,13 @@ WORDS: dict[State, str] = {"untried": "not tried", "wrong": "not yet", "right": 
 SIGNS: dict[State, str] = {"untried": "○", "wrong": "✗", "right": "✓", "recorded": "●"}
 # Only edges and faint tints are coloured, so the text keeps the theme's own contrast.
 COLOURS: dict[State, str] = {"untried": "#888888", "wrong": "#d55e00", "right": "#009e73", "recorded": "#3a8fd0"}
+EXAMPLE = "An input on which your function fails:"
 
 
 def text(verdict: Verdict, where: str = "") -> str:
     """The verdict as plain text. `where`, the faulty line, comes before the example."""
     lines = [f"{verdict.label}: {WORDS[verdict.state]}. {verdict.seen}".strip(), verdict.advice, *verdict.notes]
-    lines.append(where)
+    lines += [where, EXAMPLE] if where and verdict.example else [where]
     if verdict.example:
         lines.append("\n" + indent(verdict.example, "  "))
     return "\n".join(filter(None, lines))
@@ -25,7 +26,7 @@ def text(verdict: Verdict, where: str = "") -> str:
 def html(verdict: Verdict, footer: str = "", where: str = "") -> str:
     head = f"<strong>{SIGNS[verdict.state]} {escape(verdict.label)}: {WORDS[verdict.state]}.</strong> "
     body = [head + inline(verdict.seen), *map(inline, filter(None, [verdict.advice, *verdict.notes]))]
-    example = preformatted(verdict.example) if verdict.example else ""
+    example = paragraphs([EXAMPLE] if where else []) + preformatted(verdict.example) if verdict.example else ""
     return box(verdict.state, paragraphs(body) + where + example + footer)
 
 

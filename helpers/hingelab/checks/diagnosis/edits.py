@@ -113,7 +113,7 @@ def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int]
     if size == SWAP:
         yield from map(ast.unparse, [*variants(node), *_regroupings(node)])
         yield from ranks if isinstance(node, ast.Name) or whole else ()
-        yield from lengths if is_size else ()
+        yield from lengths if is_size or (isinstance(node, ast.Name) and own not in ranks) else ()
         yield from _renamings(node)
     elif isinstance(node, ast.Slice):
         yield from (*ranks, *(f"np.arange({length})" for length in lengths)) if size == WRAP else ()

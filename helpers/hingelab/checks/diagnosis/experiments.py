@@ -15,6 +15,7 @@ from hingelab.checks.trials import Trial, trials_of
 from hingelab.checks.watch import Stopped
 
 COMPARISON_COST = 20
+SPARE_STEPS = 1000  # that any version may take
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,11 @@ class Experiments:
         got = _outcome(run).value
         return bool(got == trial.outcome.value) or compare.same(values.decode(got), trial.got, self.exercise.tolerance)
 
-    def fit_limits(self, version: Version, case: int) -> None:
+    def fit_limits(self, version: Version) -> None:
         """Lets an edited answer take a few times the steps and the room that this one needs, and no more."""
-        if self.run(version, case).error == Stopped.__name__:
-            self.machine.most_steps = 1000
         runs = [run for run in self.runs(version) if run.error != Stopped.__name__]
         self.machine.strict = self.machine.uses_solver
-        self.machine.most_steps = 1000 + 3 * max((run.steps for run in runs), default=0)
+        self.machine.most_steps = SPARE_STEPS + 3 * max((run.steps for run in runs), default=0)
         self.machine.most_entries = 2000 + 4 * max((run.largest for run in runs), default=0)
 
     def agreeing(self, run: Run, case: int) -> int:
@@ -108,7 +107,7 @@ class Experiments:
         """The numbers that each line gives on a case."""
         recorder = milestones.Recorder()
         run = self.run(version, case, recorder, record=True)
-        return {key: milestones.numbers(value) for key, value in recorder.readings(run)}
+        return {key: milestones.numbers(value) for key, value in recorder.readings(run, version.listing)}
 
     def _reached(self, version: Version, loosely: bool = False) -> set[int]:
         """The lines that give a milestone, and the same one on each case that has milestones and runs the line.

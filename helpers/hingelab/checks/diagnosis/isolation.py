@@ -11,7 +11,7 @@ import random
 import sys
 import threading
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from functools import cache
 from types import ModuleType
@@ -45,11 +45,11 @@ class _Inert:
     __getattr__ = __call__
 
 
-def copy_of(namespace: Namespace, names: Collection[str]) -> Namespace:
+def copy_of(namespace: Namespace, names: set[str]) -> Namespace:
     """Copies of these variables. One that cannot be copied is left out, as is code that could reach the originals."""
     scope: Namespace = {"np": np, "open": _open, "print": lambda *_, **__: None}
     scope |= dict.fromkeys(("display", "input", "breakpoint", "get_ipython"), _Inert())
-    for name in namespace.keys() & names:
+    for name in namespace.keys() & (names - {"open"}):  # IPython keeps an `open` of its own there
         value = namespace[name]
         home = str(value.__name__ if isinstance(value, ModuleType) else getattr(value, "__module__", ""))
         if home.startswith(DRAWING):

@@ -50,7 +50,7 @@ def read(name: str, namespace: Namespace, supplied: Container[str], lines_of: Li
     pending, met = [name], {name}
     while pending:
         known_as = pending.pop()
-        function = namespace[known_as]
+        function = inspect.unwrap(found) if callable(found := namespace[known_as]) else None
         own = isinstance(function, FunctionType) and function.__globals__ is namespace
         lines = tuple(_lines(function, known_as, lines_of)) if own else ()
         listing = lines + listing
@@ -74,7 +74,7 @@ def _lines(function: FunctionType, name: str, lines_of: LinesOf) -> Iterator[Lin
         yield from (Line(place, 0, f"def {name}({head}):"), Line(place, 1, "return ", body))
     if not isinstance(written, ast.FunctionDef):
         return
-    written.name = name
+    written.name, written.decorator_list = name, []
     for node in ast.walk(written):
         if isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None:
             node.body = node.body[1:] or [ast.copy_location(ast.Pass(), node.body[0])]

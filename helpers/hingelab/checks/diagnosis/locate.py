@@ -7,7 +7,7 @@ from contextlib import suppress
 from hingelab.checks import runner, standins, values
 from hingelab.checks.diagnosis import isolation, listing, narrowing, repair, variables
 from hingelab.checks.diagnosis.edits import SHIFT, Edit
-from hingelab.checks.diagnosis.experiments import Experiments, Version
+from hingelab.checks.diagnosis.experiments import SPARE_STEPS, Experiments, Version
 from hingelab.checks.diagnosis.listing import Place
 from hingelab.checks.diagnosis.machine import Machine, OutOfWork
 from hingelab.checks.diagnosis.report import Finding, Report
@@ -19,6 +19,7 @@ from hingelab.checks.watch import Stopped
 
 WORK = 1_150_000  # in the machine's units
 SECONDS = 3.0  # only a very slow machine, or a very slow answer, gets this far
+UNREPEATABLE = "No line can be named: a copy of your function, made for the search, gave other results than yours."
 
 
 def locate(exercise: Exercise, task: Task, seen: Observation, namespace: Namespace) -> Report:
@@ -38,12 +39,15 @@ def locate(exercise: Exercise, task: Task, seen: Observation, namespace: Namespa
         scope = isolation.copy_of(namespace, used) | {name: stand_ins[name] for name in used & stand_ins.keys()}
         lab = Experiments(exercise, Machine(task.name, scope, original.listing))
         lab.machine.deadline = time.monotonic() + SECONDS
+        if any(outcome.error == runner.ENDLESS for outcome in seen.outcomes):
+            lab.machine.most_steps = SPARE_STEPS
         with isolation.isolated(), suppress(OutOfWork, Stopped):
             copies = [lab.run(original, case) for case in range(len(trials))]
             # Nothing is claimed of a copy that does not behave as the learner's function did.
             if all(lab.repeats(run, trial) for run, trial in zip(copies, trials, strict=True)):
                 _investigate(lab, original, next(at for at, trial in enumerate(trials) if not trial.right), report)
                 break
+            report.findings = [Finding("", cause=UNREPEATABLE)]
     return report
 
 
@@ -54,7 +58,7 @@ def _investigate(lab: Experiments, original: Version, smallest: int, report: Rep
     report.inputs = [
         (name, *variables.described(values.decode(one))) for name, one in lab.cases[smallest].inputs.items()
     ]
-    lab.fit_limits(original, smallest)
+    lab.fit_limits(original)
     changes = list(_changed_argument(lab, original))
     report.findings = changes
     if lab.failing(original):
@@ -76,7 +80,7 @@ def _of_repair(lab: Experiments, original: Version, steps: repair.Path) -> Itera
         yield Finding("It took more than one change to make every result right.")
         revealed = _revealed(lab, original, steps[-2])
         for step in sorted(steps, key=lambda step: step.places):
-            claim = "One change is in {}." if step.edit else "The numbers go wrong in {}."
+            claim = "One change is in {}." if step.edit else "With integers, the numbers go wrong in {}."
             yield Finding(claim, step.places, step.cause or (revealed if step is last else ""))
     elif len(steps) > 1:
         yield Finding("Changing more than one thing in {} makes every result right.", last.places, cause)

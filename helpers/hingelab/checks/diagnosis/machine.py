@@ -88,7 +88,7 @@ class Machine:
             self.work += entries * (LOOPED_ENTRY_COST if " for " in listing[at].value else ENTRY_COST)
             if run.largest > self.most_entries:
                 raise Stopped
-            if record and (not listing[at].sets or listing[at].tail == ":"):
+            if record and not listing[at].sets:
                 run.held.append((at, {"": snapshot(value)}))
             return tap(at, value, visible) if tap else value
 
@@ -126,8 +126,9 @@ class Machine:
                 call = f"_evaluate_({at}, _locals_())" if line.value else ""
                 if call and any(other.depth and other.head.startswith("def ") for other in listing):
                     call = f"({call} if 1 else ({line.value}))"  # an inner function sees only the names that it uses
-                noted = f"; _after_({at}, _locals_())" if record and line.sets and line.tail != ":" else ""
-                text += f"{' ' * line.depth}{line.head}{call}{line.tail}{noted}\n"
+                text += f"{' ' * line.depth}{line.head}{call}{line.tail}\n"
+                if record and line.sets:  # a loop's variables are noted inside it
+                    text += f"{' ' * (line.depth + (line.tail == ':'))}_after_({at}, _locals_())\n"
             self._skeletons[key] = self._compile(text, "exec")
         return self._skeletons[key]
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from hingelab.checks.diagnosis.listing import Listing
 from hingelab.checks.diagnosis.machine import Run, Tap, snapshot
 from hingelab.checks.records import Milestones
 from hingelab.checks.standins import Namespace
@@ -55,10 +56,10 @@ class Recorder:
         self.values[at].append(snapshot(value))
         return value
 
-    def readings(self, run: Run) -> Iterator[tuple[tuple[int, str], Any]]:
+    def readings(self, run: Run, listing: Listing) -> Iterator[tuple[tuple[int, str], Any]]:
         """By line and variable: what each variable last held after the line and, under "", the expression's values."""
         for at, held in dict(run.held).items():
-            yield from (((at, name), value) for name, value in held.items() if name)
+            yield from (((at, name), value) for name, value in held.items() if name and listing[at].tail != ":")
         yield from (((at, ""), seen[0] if len(seen) == 1 else seen) for at, seen in self.values.items())
 
 

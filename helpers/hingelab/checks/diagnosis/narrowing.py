@@ -16,7 +16,9 @@ from hingelab.checks.watch import Stopped
 
 def findings(lab: Experiments, version: Version) -> Iterator[Finding]:
     """The lines to look at in a version that fails, and a property of the solution that it lacks, if there is one."""
-    yield _by_accident(lab, version) or _by_replacement(lab, version) or _by_elimination(lab, version)
+    found = _by_accident(lab, version) or _by_replacement(lab, version) or _by_elimination(lab, version)
+    if lab.runs(version)[lab.failing(version)[0]].steps:  # a body that never ran, such as `pass`, has no line to blame
+        yield found
 
     def call(arguments: Namespace) -> Any:
         return lab.machine.run(version.listing, arguments).result

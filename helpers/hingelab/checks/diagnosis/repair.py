@@ -28,6 +28,7 @@ class Search:
         """Tries the most promising thing next: small edits, then further edits after a good one, then larger edits."""
         agenda: dict[tuple[Path, tuple[int, ...]], float] = {((), (SWAP, WRAP)): 9.0, ((), (TERM,)): STRONG}
         met = {self.original}
+        found: Path = ()
         while agenda and self.lab.machine.work < self.lab.machine.most_work:
             path, sizes = max(agenda, key=lambda task: agenda[task])
             promise, version = agenda.pop((path, sizes)), path[-1].version if path else self.original
@@ -38,7 +39,11 @@ class Search:
                     steps.extend(screen.steps(size))
             with self.lab.machine.overtime():
                 if passing := [step for step in steps if not self.lab.failing(step.version)]:
-                    return self._without_needless((*path, self._best(passing)))
+                    found = self._without_needless((*path, self._best(passing)))
+                    # Two small edits may only imitate one larger edit, so that gets its turn.
+                    agenda = {task: 1.0 for task in agenda if not task[0] and len(found) > 1}
+                if found:
+                    continue
                 leads = self._leads(version, steps) if len(path) + 1 < MOST_STEPS else {}
             for rank, (lead, merit) in enumerate(leads.items()):
                 if lead.version not in met:
@@ -46,7 +51,7 @@ class Search:
                     merit = min(merit, promise) / (1 + rank) / (1 + len(path))
                     agenda[(*path, lead), (SWAP, WRAP)] = merit
                     agenda[(*path, lead), (TERM,)] = merit / 3
-        return ()
+        return found
 
     def _without_needless(self, path: Path) -> Path:
         """The path less any step without which every case passes too."""

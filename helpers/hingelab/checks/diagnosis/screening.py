@@ -19,7 +19,7 @@ EDIT_COST = 40  # of making an edit and reading its result
 MOST_ALIKE = 2  # edits to one line that are kept for showing the same sign
 
 INTEGERS = (
-    "It goes wrong when {names} holds integers, and not when the same numbers are floats. "
+    "Your function behaves differently when {names} holds integers than when it holds the same numbers as floats. "
     "An integer array drops fractions, and uint8 wraps around below 0 and above 255."
 )
 
