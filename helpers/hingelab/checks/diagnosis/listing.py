@@ -50,7 +50,7 @@ def read(name: str, namespace: Namespace, supplied: Container[str], lines_of: Li
     pending, met = [name], {name}
     while pending:
         known_as = pending.pop()
-        function = inspect.unwrap(found) if callable(found := namespace[known_as]) else None
+        function: Any = inspect.unwrap(found) if callable(found := namespace[known_as]) else None
         own = isinstance(function, FunctionType) and function.__globals__ is namespace
         lines = tuple(_lines(function, known_as, lines_of)) if own else ()
         listing = lines + listing
