@@ -96,6 +96,6 @@ def test_bad_arguments_are_explained(arguments):
 
 
 def test_a_point_under_the_query_has_infinite_weight():
-    w = KnnExplorer(3, weighted=True)
-    w.act("Query", w.X[0])
-    assert "class 0∞1.000" in w.find("Tally").text
+    w = KnnExplorer(3, weighted=True, weighted_vote=lambda d, y, k: ((1 / d) @ np.eye(3)[y]).argmax(axis=1))
+    w.act("Query", w.X[1])
+    assert "class 1∞1.000" in w.find("Tally").text and w.find("Prediction").text == "class 1"

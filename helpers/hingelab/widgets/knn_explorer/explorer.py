@@ -91,7 +91,8 @@ class KnnExplorer(Explorer):
         distances = self._distances[self.metric](self.query[None], self.X)
         found = local.nearest(distances, self.k)[0]
         vote = self._votes[self.weighted]
-        predicted = int(vote(distances, self.y, self.k)[0])
+        positive = np.maximum(distances, local.SMALLEST_DISTANCE)  # the exercise promises that no distance is 0
+        predicted = int(vote(positive, self.y, self.k)[0])
         right = vote.right(lambda labels: f"class {labels[0]}")
         near = distances[0, found]
         totals = local.tally(self.y[found][None], vote_weights(near, self.weighted), self.classes)[0]
