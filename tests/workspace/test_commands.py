@@ -155,6 +155,20 @@ def test_update_keeps_pasted_pictures_and_lines_added_to_locked_cells(mine):
         assert [cell.source for cell in notebook.cells if "math" in cell.source] == ["import math"]
 
 
+def test_update_keeps_a_cell_below_the_demonstration_that_it_uses(release, tmp_path):
+    demo = '# %%\n# Demo\nshown = 1\n\n# %% answer="centre"'
+    release(re.sub(r'# %% answer="centre"', demo, TEXT))
+    hingelab("init", "work")
+    path = tmp_path / "work" / f"{NAME}.ipynb"
+    notebook = nbformat.read(path, 4)
+    notebook.cells.insert(list(sources(path)).index("centre"), nbformat.v4.new_code_cell("print(shown)"))
+    nbformat.write(notebook, path)
+    release(re.sub(r'# %% answer="centre"', demo.replace("1", "2"), TEXT))
+    hingelab("update")
+    cells = list(sources(path).values())
+    assert cells[cells.index("print(shown)") - 1] == "# Demo\nshown = 2"
+
+
 def test_update_names_an_exercise_whose_parameters_changed(mine, release):
     release(re.sub(r"\bX\b", "rows", TEXT))
     assert "look at them again: centre" in hingelab("update")

@@ -45,7 +45,8 @@ def first_fault(run: Run, report: Path) -> Fault | None:
         faulthandler.dump_traceback_later(run.seconds, exit=True)
         result = shell.run_cell(code, store_history=True)
         if error := result.error_before_exec or result.error_in_exec:
-            lines = [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is shell.user_ns]
+            frames = traceback.walk_tb(error.__traceback__)
+            lines = [line for frame, line in frames if frame.f_code.co_filename.startswith("<ipython-input")]
             return Fault(number, f"{stops}, with {type(error).__name__}: {error}", lines[0] if lines else 0)
         for item in run.key.automatic:
             answer = shell.user_ns.get(item.name)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from hingelab.checks.demos import is_demo
 from hingelab.checks.records import Exercise, Question, graded_cells
 from hingelab.scoring.program import Program
 from hingelab.scoring.sandbox.settings import Event
@@ -76,7 +77,8 @@ class Repairs:
         if not cut_short and sources == [statement.source for statement in statements]:
             yield cell
             return
-        yield from (Cell(cell.number, "code", source) for source in sources if not source.startswith("%%"))
+        mark = "# Demo\n" if is_demo(cell.source) else ""
+        yield from (Cell(cell.number, "code", mark + source) for source in sources if not source.startswith("%%"))
         yield replace(cell, source="")  # keeps the label, after what the cell did
 
     def _statement(self, statement: Statement) -> Iterator[str]:

@@ -9,6 +9,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from hingelab import content
+from hingelab.checks.demos import is_demo
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Written
 from hingelab.scoring import saved
 from hingelab.scoring.repairs import Repairs
@@ -51,6 +52,12 @@ def carry(path: Path, old: LessonData, fresh: bytes, new: LessonData) -> Carried
             cell.source.strip() and cell.source not in lesson_text and not _from_the_lesson(cell, key, tasks, answered)
         ):
             placed[anchor].append(_own_cell(cell, path))
+        elif key in tasks and key in slots and key not in used:  # not answered yet
+            anchor = key
+        elif cell.kind == "code" and cell.source.strip():
+            below = (one for one in notebook.cells[list(slots).index(anchor) + 1 :] if one.cell_type == "code")
+            if (revised := next(below, None)) and is_demo(revised.source):
+                anchor = revised.id  # the learner's cells below a demonstration may need its variables
 
     notebook.cells = [cell for group in placed.values() for cell in group]
     before, after = ({item.name: _asked(item) for item in data.items + data.predictions} for data in (old, new))
