@@ -5,9 +5,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
+from typing import Any
+
+import numpy as np
 
 from hingelab.checks.diagnosis.listing import Line, Listing, cut, enclosing, parse
 from hingelab.checks.diagnosis.variants import changed, variants
+from hingelab.checks.standins import Namespace
 
 SWAP, WRAP, TERM = 1, 2, 3  # an edit's size: it swaps or drops something, adds a fixed step, or brings in a variable
 
@@ -25,7 +29,7 @@ ALIKE = [
     "split array_split",
     "size ndim",
 ]
-# In a template, `@e` is the expression, `@v` a variable and `@n` a size.
+# In a template, `@e` is the expression and `@v` a variable.
 SHIFT = "@e - @e.max(axis=-1, keepdims=True)"
 FOR_INDICES = ["-@e", "@e + 1", "@e - 1"]
 FOR_NUMBERS = [
@@ -38,7 +42,6 @@ FOR_ARRAYS = [
     *(f"np.{name}(@e)" for name in ("sum", "mean", "max", "array", "sort")),
 ]
 TERMS = ["@v", "@e + @v", "@e - @v", "@e * @v", "@e / @v"]
-SIZES = ["@e / @n", "@e * @n"]
 KEYWORDS = ["axis=0", "axis=1", "keepdims=True", "axis=1, keepdims=True", "axis=0, keepdims=True", "dtype=float"]
 REDUCES = re.compile(
     r"\b(sum|mean|a?max|a?min|argm..|std|var|norm|median|(arg)?sort|concatenate|stack|delete|\w+_like|array)$"
@@ -65,8 +68,35 @@ class Edit:
         return tuple(lines)
 
 
-def of_line(listing: Listing, at: int, size: int, ranks: dict[str, int]) -> Iterator[Edit]:
-    """The distinct edits of one size to line `at`. `ranks` holds the variables there, with their numbers of axes."""
+@dataclass(frozen=True)
+class Scope:
+    """What an edit may use at one line."""
+
+    ranks: dict[str, int]  # the variables, with their numbers of axes
+    lengths: list[str]  # one expression for each different length, such as `len(y)`
+
+    @classmethod
+    def of(cls, runs: list[Namespace]) -> "Scope":
+        """From the variables at that line in a few runs."""
+        data = {name: one for run in runs for name, one in run.items() if not callable(one)}
+        ranks = {name: len(_shape(one)) for name, one in data.items()}
+        lengths: dict[tuple[Any, ...], str] = {}
+        for name, rank in ranks.items():
+            shapes = [_shape(run.get(name)) for run in runs]
+            for axis in range(rank):
+                sizes = tuple(shape[axis : axis + 1] for shape in shapes)
+                lengths.setdefault(sizes, f"{name}.shape[{axis}]" if axis else f"len({name})")
+        return cls(ranks, list(lengths.values()))
+
+
+def _shape(value: Any) -> tuple[int, ...]:
+    if isinstance(value, np.ndarray):
+        return value.shape
+    return (len(value),) if isinstance(value, list) else ()
+
+
+def of_line(listing: Listing, at: int, size: int, scope: Scope, sound: bool) -> Iterator[Edit]:
+    """The distinct edits of one size to line `at`. If its numbers are `sound`, only its whole value is wrapped."""
     line = listing[at]
     if size == SWAP:
         yield from _statement_edits(listing, at)
@@ -79,7 +109,9 @@ def of_line(listing: Listing, at: int, size: int, ranks: dict[str, int]) -> Iter
     axes = indices | {part for index in indices if isinstance(index, ast.Tuple) for part in index.elts}
     for node in _editable(nodes):
         start, own, end = cut(text, node)
-        options = list(_expression_edits(node, own, size, ranks, node in axes))
+        if sound and size > SWAP and own != line.value:
+            continue
+        options = list(_expression_edits(node, own, size, scope, node in axes))
         if size == WRAP and node in indices and not isinstance(node, ast.Tuple):  # an axis is left out
             options += [f":, {own}", f"np.arange(len({own})), {own}"]
         for new in options:
@@ -105,9 +137,9 @@ def _editable(nodes: list[ast.AST]) -> Iterator[ast.expr]:
                 yield node
 
 
-def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int], is_index: bool) -> Iterator[str]:
+def _expression_edits(node: ast.expr, own: str, size: int, scope: Scope, is_index: bool) -> Iterator[str]:
     """What may stand in the place of a node, whose text is `own`."""
-    lengths = [f"{name}.shape[{n}]" if n else f"len({name})" for name, rank in ranks.items() for n in range(rank)]
+    ranks, lengths = scope.ranks, scope.lengths
     whole = isinstance(node, ast.Constant) and type(node.value) is int
     is_size = bool(SIZE.fullmatch(own))
     if size == SWAP:
@@ -128,6 +160,7 @@ def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int]
         for_number, for_array = (FOR_INDICES, RESHAPING) if is_index else (FOR_NUMBERS, FOR_ARRAYS)
         is_number = is_size or ranks.get(own) == 0
         yield from (one.replace("@e", f"({own})") for one in for_number + ([] if is_number else for_array))
+        yield from (f"({own}) {way} {length}" for way in ("" if is_index else "/*") for length in lengths)
         if isinstance(node, ast.Call) and REDUCES.search(ast.unparse(node.func)):
             used = {keyword.arg for keyword in node.keywords}
             for added in [*KEYWORDS, *[STABLE] * ("sort" in own)]:
@@ -136,7 +169,6 @@ def _expression_edits(node: ast.expr, own: str, size: int, ranks: dict[str, int]
     else:
         arrays = [name for name, rank in ranks.items() if rank]
         filled = [one.replace("@v", name) for one in ([] if is_index else TERMS) for name in ranks]
-        filled += [one.replace("@n", length) for one in ([] if is_index else SIZES) for length in lengths]
         filled += [f"{name}[@e]" for name in arrays] + [f"@e[{name}]" for name in ranks if ranks.get(own) != 0]
         yield from (one.replace("@e", f"({own})") for one in filled)
 

@@ -1,5 +1,6 @@
 """Runs versions of a learner's answer on an exercise's cases, and says how each did."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -39,7 +40,7 @@ class Experiments:
         self.runs = cache(self._runs)
         self.failing = cache(self._failing)
         self.readings = cache(self._readings)
-        self.reached = cache(self._reached)
+        self.matches = cache(self._matches)
         self.known_mistake = cache(self._known_mistake)
         self._right_numbers = list(map(milestones.numbers, self.expected))
 
@@ -90,6 +91,14 @@ class Experiments:
         sizes = np.maximum(1, list(map(np.count_nonzero, self._right_numbers)))
         return float(np.mean((counts >= 0) * (0.2 + 0.8 * counts / sizes)))
 
+    def differ(self, first: Version, second: Version) -> bool:
+        """Whether the second version returns a result on some case, and the first another or none."""
+        return any(
+            not new.error
+            and (old.error or not milestones.alike(*(milestones.numbers(one.result) for one in (old, new))))
+            for old, new in zip(self.runs(first), self.runs(second), strict=True)
+        )
+
     def _runs(self, version: Version) -> list[Run]:
         return [self.run(version, case) for case in range(len(self.cases))]
 
@@ -109,32 +118,40 @@ class Experiments:
         run = self.run(version, case, recorder, record=True)
         return {key: milestones.numbers(value) for key, value in recorder.readings(run, version.listing)}
 
-    def _reached(self, version: Version, loosely: bool = False) -> set[int]:
-        """The lines that give a milestone, and the same one on each case that has milestones and runs the line.
+    def reached(self, version: Version) -> set[int]:
+        """The lines that give a milestone, an argument or a size."""
+        return set(self.matches(version))
+
+    def progress(self, version: Version) -> int:
+        """How many different milestones the lines give. Arguments and sizes are too easily met to count."""
+        return len({which for which in self.matches(version).values() if which < len(self.milestones)})
+
+    def _matches(self, version: Version, loosely: bool = False) -> dict[int, int]:
+        """The lines that give one of the `_sound` values, with its position, on each case that has milestones.
 
         With `loosely`, order and zeros matter only among whole numbers, which may be indices.
         """
-        form = (lambda row: np.sort(row[row != 0]) if (row % 1).any() else row.ravel()) if loosely else np.ravel
         readings = {case: self.readings(version, case) for case in self.exercise.milestones.cases}
-        unmatched, matched = set[tuple[int, str]](), set[tuple[int, str]]()
-        for at, name in {key for seen in readings.values() for key in seen}:
-            rows = {case: seen[at, name] for case, seen in readings.items() if (at, name) in seen}
+        form = milestones.unordered if loosely else np.ravel
+        by_line = defaultdict[int, dict[str, int | None]](dict)
+        for at, name in sorted({key for seen in readings.values() for key in seen}):
+            rows = {case: form(seen[at, name]) for case, seen in readings.items() if (at, name) in seen}
             self.machine.work += 40 + 5 * len(self.milestones)
-            fits = (
-                len(rows) > 1
-                and any(row.any() for row in rows.values())
-                and any(
-                    all(milestones.alike(form(row), form(known[case])) for case, row in rows.items())
-                    for known in self._sound
-                )
+            fitting = (
+                which
+                for which, known in enumerate(self._sound)
+                if all(milestones.alike(row, form(known[case])) for case, row in rows.items())
             )
-            (matched if fits else unmatched).add((at, name))
-        by_variables = {at for at, name in matched if name} - {at for at, name in unmatched if name}
-        # A value may be right and yet be stored wrongly, as by `=` for `+=`, so only plain lines are judged by it.
-        plain = {at for at, line in enumerate(version.listing) if not line.sets or line.head == f"{line.sets[0]} = "}
-        return by_variables | {
-            at for at, name in matched if not name and (at in plain or version.listing[at].tail == ":")
-        }
+            by_line[at][name] = next(fitting, None) if len(rows) > 1 and any(map(np.any, rows.values())) else None
+        found = {}
+        for at, named in by_line.items():
+            line, match = version.listing[at], named.pop("", None)
+            # A value may be right and yet be stored wrongly, as by `=` for `+=`, so only plain lines are judged by it.
+            if match is None or not (not line.sets or line.tail == ":" or line.head == f"{line.sets[0]} = "):
+                match = None if None in named.values() else next(iter(named.values()), None)
+            if match is not None:
+                found[at] = match
+        return found
 
     @cached_property
     def _sound(self) -> list[dict[int, np.ndarray]]:
@@ -142,18 +159,13 @@ class Experiments:
 
         def given(case: int) -> list[Any]:
             arguments = list(self.arguments[case].values())
-            shapes = [getattr(one, "shape", ()) for one in arguments]
-            lengths = [(*shape, 1, 1)[axis] for shape in shapes for axis in (0, 1)]
+            lengths = [(*getattr(one, "shape", ()), 1, 1)[axis] for one in arguments for axis in (0, 1)]
             return [self.expected[case], *arguments, *lengths, *map(range, lengths)]
 
         cases = self.exercise.milestones.cases
         rows = zip(*(map(milestones.numbers, given(case)) for case in cases), strict=True)
-        found = [dict(zip(cases, row, strict=True)) for row in rows]
-        return [
-            one
-            for one in found
-            if all(row.size for row in one.values()) and len(set(map(milestones.mark, one.values()))) > 1
-        ] + self.milestones
+        varied = [row for row in rows if all(one.size for one in row) and len(set(map(milestones.mark, row))) > 1]
+        return self.milestones + [dict(zip(cases, row, strict=True)) for row in varied]
 
 
 def _outcome(run: Run) -> Outcome:

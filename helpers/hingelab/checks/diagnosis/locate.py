@@ -17,8 +17,8 @@ from hingelab.checks.standins import Namespace
 from hingelab.checks.trials import trials_of
 from hingelab.checks.watch import Stopped
 
-WORK = 1_150_000  # in the machine's units
-SECONDS = 3.0  # only a very slow machine, or a very slow answer, gets this far
+WORK = 1_100_000  # in the machine's units
+SECONDS = 5.0  # only a very slow machine, or a very slow answer, gets this far
 UNREPEATABLE = "No line can be named: a copy of your function, made for the search, gave other results than yours."
 
 
@@ -26,29 +26,34 @@ def locate(exercise: Exercise, task: Task, seen: Observation, namespace: Namespa
     """What can be shown about the answer in `namespace`, which did what `seen` holds on the visible cases."""
     report = Report()
     trials = trials_of(exercise, exercise.cases, seen.outcomes)
-    interrupted = any(outcome.error == runner.INTERRUPTED for outcome in seen.outcomes)
-    if interrupted or seen.shortcut or not exercise.cases[0].inputs or all(trial.right for trial in trials):
+    errors = {outcome.error for outcome in seen.outcomes}
+    smallest = next((at for at, trial in enumerate(trials) if not trial.right), None)
+    if smallest is None or runner.INTERRUPTED in errors or seen.shortcut or not exercise.cases[0].inputs:
         return report
-    replayed = {name: standins.replay_function(name, one, None, set()) for name, one in task.replays.items()}
-    supplied = standins.with_aliases(replayed | standins.always_right(task, namespace), namespace)
-    for stand_ins in (supplied, {}) if supplied else ({},):  # as the check does, fall back on the learner's own
-        original = Version(listing.read(task.name, namespace, stand_ins))
-        if not original.listing:
-            break
-        used = listing.names_used(original.listing)
-        scope = isolation.copy_of(namespace, used) | {name: stand_ins[name] for name in used & stand_ins.keys()}
-        lab = Experiments(exercise, Machine(task.name, scope, original.listing))
-        lab.machine.deadline = time.monotonic() + SECONDS
-        if any(outcome.error == runner.ENDLESS for outcome in seen.outcomes):
-            lab.machine.most_steps = SPARE_STEPS
-        with isolation.isolated(), suppress(OutOfWork, Stopped):
-            copies = [lab.run(original, case) for case in range(len(trials))]
+    with isolation.isolated(), suppress(OutOfWork, Stopped):
+        for lab, original in _copies(exercise, task, namespace):
+            if runner.ENDLESS in errors:
+                lab.machine.most_steps = SPARE_STEPS
             # Nothing is claimed of a copy that does not behave as the learner's function did.
-            if all(lab.repeats(run, trial) for run, trial in zip(copies, trials, strict=True)):
-                _investigate(lab, original, next(at for at, trial in enumerate(trials) if not trial.right), report)
+            if all(lab.repeats(lab.run(original, case), trial) for case, trial in enumerate(trials)):
+                _investigate(lab, original, smallest, report)
                 break
             report.findings = [Finding("", cause=UNREPEATABLE)]
     return report
+
+
+def _copies(exercise: Exercise, task: Task, namespace: Namespace) -> Iterator[tuple[Experiments, Version]]:
+    """A copy of the answer that calls stand-ins for earlier exercises and then, as in the check, one that does not."""
+    replayed = {name: standins.replay_function(name, one, None, set()) for name, one in task.replays.items()}
+    supplied = standins.with_aliases(replayed | standins.always_right(task, namespace), namespace)
+    deadline = time.monotonic() + SECONDS
+    for stand_ins in (supplied, {}) if supplied else ({},):
+        if lines := listing.read(task.name, namespace, stand_ins):
+            used = listing.names_used(lines)
+            scope = isolation.copy_of(namespace, used) | {name: stand_ins[name] for name in used & stand_ins.keys()}
+            machine = Machine(task.name, scope, lines)
+            machine.deadline = deadline
+            yield Experiments(exercise, machine), Version(lines)
 
 
 def _investigate(lab: Experiments, original: Version, smallest: int, report: Report) -> None:

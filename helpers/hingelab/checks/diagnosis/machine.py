@@ -25,8 +25,8 @@ from hingelab.checks.standins import Namespace
 from hingelab.checks.watch import Stopped, time_limit
 
 # Work is counted in units of about half a microsecond, so that every machine stops at the same point.
-RUN_COST, STEP_COST, CHARACTER_COST = 25, 6, 1.0
-ENTRY_COST, LOOPED_ENTRY_COST = 0.05, 12  # for each entry of a value; the second if a comprehension made it
+RUN_COST, STEP_COST, CHARACTER_COST = 25, 4, 1.0
+CALL_COST, SLOW_CALL_COST, ENTRY_COST = 3, 80, 0.05  # a slow call is to an earlier exercise or a solver
 RUN_SECONDS = 0.5  # stops an endless loop inside one line, which takes no steps
 EMPTY = re.compile(r"\bnp\.empty(_like)?\(")
 SOLVER = re.compile(r"polyfit|\.fit\(|lstsq|pinv|svd|eig(h|vals)?\(")
@@ -62,13 +62,15 @@ class Machine:
         self.most_steps, self.most_entries = 20_000, 10**6
         self.reads_large_data = any(_entries(value) > values.MAX_ELEMENTS for value in scope.values())
         self._compile = functools.cache(self._compile_anew)
+        self._cost = functools.cache(self._cost_anew)
         self._skeletons: dict[Any, CodeType] = {}
 
     def run(self, listing: Listing, arguments: Namespace, tap: Tap | None = None, record: bool = False) -> Run:
         """Calls the function on copies of the arguments. Any exception but an interruption ends up in the result."""
         if self.work > self.most_work or time.monotonic() > self.deadline:
             raise OutOfWork
-        run, scope = Run(), dict(self.scope)
+        run = Run()
+        scope = {name: one if self.reads_large_data else snapshot(one) for name, one in self.scope.items()}
         given = {name: snapshot(value) for name, value in arguments.items()}
 
         def evaluate(at: int, variables: Namespace) -> Any:
@@ -85,7 +87,10 @@ class Machine:
                 value = None
             entries = _entries(value)
             run.last, run.largest = at, max(run.largest, entries)
-            self.work += entries * (LOOPED_ENTRY_COST if " for " in listing[at].value else ENTRY_COST)
+            cost = self._cost(listing[at].value)
+            self.work += (
+                cost * max(1, min(entries, 20)) if " for " in listing[at].value else cost + entries * ENTRY_COST
+            )
             if run.largest > self.most_entries:
                 raise Stopped
             if record and not listing[at].sets:
@@ -117,6 +122,11 @@ class Machine:
             yield
         finally:
             self.most_work = most_work
+
+    def _cost_anew(self, expression: str) -> float:
+        """The work of evaluating an expression once, judged by what it calls."""
+        called = re.findall(r"(\w+)\(", expression)
+        return sum(SLOW_CALL_COST if name in self.scope or SOLVER.match(f"{name}(") else CALL_COST for name in called)
 
     def _skeleton(self, listing: Listing, record: bool) -> CodeType:
         key = (record, *((line.depth, line.head, bool(line.value)) for line in listing))

@@ -35,6 +35,11 @@ def alike(first: np.ndarray, second: np.ndarray) -> bool:
     return bool(((first == second) | (np.abs(first - second) <= 2e-6 + 1e-7 * np.abs(first).clip(0, 1e9))).all())
 
 
+def unordered(array: np.ndarray) -> np.ndarray:
+    """The numbers without their order and their zeros, unless all are whole."""
+    return np.sort(array[array != 0]) if (array % 1).any() else array.ravel()
+
+
 def mark(value: Any) -> tuple[int, float]:
     """A key that values with the same numbers nearly always share, and others nearly never."""
     row = numbers(value)
@@ -63,7 +68,7 @@ class Recorder:
         yield from (((at, ""), seen[0] if len(seen) == 1 else seen) for at, seen in self.values.items())
 
 
-def feeding(line: int, milestone: np.ndarray, piecewise: bool) -> Tap:
+def replacing(line: int, milestone: np.ndarray, piecewise: bool) -> Tap:
     """A `Tap` that gives a line the milestone for its value: whole, or cut into pieces shaped like the line's own."""
     used = 0
 

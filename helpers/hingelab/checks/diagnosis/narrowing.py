@@ -10,12 +10,17 @@ from hingelab.checks.diagnosis import listing, milestones, properties
 from hingelab.checks.diagnosis.experiments import Experiments, Version
 from hingelab.checks.diagnosis.listing import Place
 from hingelab.checks.diagnosis.report import Finding
+from hingelab.checks.diagnosis.screening import Screen
 from hingelab.checks.standins import Namespace
 from hingelab.checks.watch import Stopped
 
 
 def findings(lab: Experiments, version: Version) -> Iterator[Finding]:
     """The lines to look at in a version that fails, and a property of the solution that it lacks, if there is one."""
+    if (step := Screen(lab, version).with_floats()) and lab.differ(version, step.version):
+        yield Finding("With integers, the numbers go wrong in {}.", step.places, step.cause)
+        if not lab.failing(version := step.version):
+            return
     found = _by_accident(lab, version) or _by_replacement(lab, version) or _by_elimination(lab, version)
     if lab.runs(version)[lab.failing(version)[0]].steps:  # a body that never ran, such as `pass`, has no line to blame
         yield found
@@ -73,7 +78,7 @@ def _by_replacement(lab: Experiments, version: Version) -> Finding | None:
         if at in lab.reached(version) or not line.sets or line.tail == ":" or listing.is_routine(line):
             continue
         for known, piecewise in ((known, piecewise) for known in lab.milestones for piecewise in (True, False)):
-            taps = ((case, milestones.feeding(at, known[case], piecewise)) for case in cases)
+            taps = ((case, milestones.replacing(at, known[case], piecewise)) for case in cases)
             if all(lab.right(lab.run(version, case, tap), case) for case, tap in taps):
                 claim = f"With a right value in line {line.place.number}, the rest passes the cases tried."
                 return Finding(f"{claim} Look at {{}}.", suspects(lab, version, at))
@@ -94,7 +99,15 @@ def _by_elimination(lab: Experiments, version: Version) -> Finding:
 def _trusted(lab: Experiments, version: Version) -> set[int]:
     """The lines that give milestones. That says nothing of a fault unless a case with milestones shows the fault."""
     tested = set(lab.failing(version)) & set(lab.exercise.milestones.cases)
-    return lab.reached(version) | lab.reached(version, True) if tested else set()
+    matches = lab.matches(version, True) | lab.matches(version) if tested else {}
+    # A second line that computes the same milestone was probably meant to compute something else.
+    computing = [
+        at for at in sorted(matches) if version.listing[at].sets and not listing.is_routine(version.listing[at])
+    ]
+    firsts = {matches[at]: at for at in reversed(computing)}
+    return {
+        at for at in matches if at not in computing or at == firsts[matches[at]] or matches[at] >= len(lab.milestones)
+    }
 
 
 def suspects(lab: Experiments, version: Version, at: int) -> tuple[Place, ...]:

@@ -48,9 +48,8 @@ class Search:
             for rank, (lead, merit) in enumerate(leads.items()):
                 if lead.version not in met:
                     met.add(lead.version)
-                    merit = min(merit, promise) / (1 + rank) / (1 + len(path))
-                    agenda[(*path, lead), (SWAP, WRAP)] = merit
-                    agenda[(*path, lead), (TERM,)] = merit / 3
+                    merit = min(merit, promise) / (1 + rank / 2) / (1 + len(path))
+                    agenda |= {((*path, lead), (size,)): merit / size for size in (SWAP, WRAP, TERM)}
         return found
 
     def _without_needless(self, path: Path) -> Path:
@@ -73,7 +72,7 @@ class Search:
         """
         smallest = {step.places: step for step in sorted(equals, key=lambda step: -step.size) if step.edit}
         if by_floats := next((step for step in equals if step.edit is None), None):
-            earlier = [step for step in smallest.values() if step.places < by_floats.places]
+            earlier = [step for step in smallest.values() if step.places[0] < by_floats.places[-1]]
             if by_floats.places in smallest or not earlier:
                 return by_floats
             return replace(self._best(earlier), cause=by_floats.cause)
@@ -92,7 +91,7 @@ class Search:
             failing = set(lab.failing(step.version))
             repaired = (len(before - failing) - 2 * len(failing - before)) / len(before)
             closer = lab.closeness(step.version) - lab.closeness(version)
-            gained = len(lab.reached(step.version)) - len(lab.reached(version))
+            gained = lab.progress(step.version) - lab.progress(version)
             return 3 * repaired + 3 * closer + 1.5 * gained + 1.5 * step.near - step.size / 20
 
         merit = {}

@@ -12,11 +12,12 @@ from hingelab.checks import values
 from hingelab.checks.diagnosis import edits, milestones
 from hingelab.checks.diagnosis.edits import SWAP, TERM, Edit
 from hingelab.checks.diagnosis.experiments import Experiments, Version
-from hingelab.checks.diagnosis.listing import Place
+from hingelab.checks.diagnosis.listing import Listing, Place
 from hingelab.checks.diagnosis.machine import Run
 
 EDIT_COST = 40  # of making an edit and reading its result
 MOST_ALIKE = 2  # edits to one line that are kept for showing the same sign
+QUICK = 60  # the most steps of a case that every edit is run on
 
 INTEGERS = (
     "Your function behaves differently when {names} holds integers than when it holds the same numbers as floats. "
@@ -46,9 +47,11 @@ class Screen:
         # An ordinary case shows one fault at a time. One that overflows as well would hide the repair of the other.
         ordinary = [case for case in self.failing if np.isfinite(milestones.numbers(now[case].result)).all()]
         ordinary = ordinary or self.failing
+        ordinary = [case for case in ordinary if now[case].steps <= QUICK] or ordinary[:1]
         preferred = [case for case in ordinary if case in lab.exercise.milestones.cases] or ordinary
         self.probe = probe = preferred[(len(preferred) - 1) // 2]
-        self.second = [case for case in self.failing[len(self.failing) // 4 :] if case != probe][:1]
+        self.second = [case for case in self.failing[len(self.failing) // 4 :] if case != probe]
+        self.second = [case for case in self.second if now[case].steps <= QUICK][:1]
         self.crashes, self.agreeing = bool(now[probe].error), lab.agreeing(now[probe], probe)
         own = {milestones.mark(now[probe].result), milestones.mark(None)}
         outcomes = [one.outcomes[probe] for one in lab.exercise.mistakes if probe in lab.visible]
@@ -59,8 +62,8 @@ class Screen:
 
     def steps(self, size: int) -> Iterator[Step]:
         """The promising steps of one size."""
-        if size == SWAP:
-            yield from self._with_floats()
+        if size == SWAP and (step := self.with_floats()):
+            yield step
         solved, signs = set(), Counter[Hashable]()
         for edit in self._edits(size):
             if edit.at in solved:
@@ -126,22 +129,17 @@ class Screen:
         lab, listing = self.lab, self.version.listing
         if size > SWAP and lab.machine.reads_large_data:  # which an added axis could multiply beyond any memory
             return
-        variables = lab.run(self.version, self.failing[-1], record=True).variables
+        runs = [lab.run(self.version, case, record=True).variables for case in (self.probe, self.failing[-1])]
         lines = []
         for at in range(len(listing)):
-            there = variables.get(at) or max([lab.arguments[self.probe], *variables.values()], key=len)
-            ranks = {
-                name: int(getattr(one, "ndim", isinstance(one, list)))
-                for name, one in there.items()
-                if not callable(one)
-            }
+            there = [run.get(at) or max([lab.arguments[self.probe], *run.values()], key=len) for run in runs]
             if size < TERM or at not in self.reached:
-                lines.append(edits.of_line(listing, at, size, ranks))
+                lines.append(edits.of_line(listing, at, size, edits.Scope.of(there), at in self.reached))
         for edit in (edit for row in zip_longest(*lines) for edit in row if edit):
             if not (lab.machine.uses_solver and "np.inf" in edit.line.value):
                 yield edit
 
-    def _with_floats(self) -> Iterator[Step]:
+    def with_floats(self) -> Step | None:
         """The step that gives the answer floats for integers, placed at the first line whose numbers then change."""
         lab, version = self.lab, self.version
         arrays = [(name, one) for case in lab.arguments for name, one in case.items() if isinstance(one, np.ndarray)]
@@ -157,5 +155,16 @@ class Screen:
             ] + [before.last] * bool(before.error and not after.error)
             if changed and not after.error:
                 cause = INTEGERS.format(names=" or ".join(f"`{name}`" for name in names))
-                yield Step(floated, (version.listing[changed[0]].place,), SWAP, cause)
-                return
+                return Step(floated, _with_maker(version.listing, changed[0]), SWAP, cause)
+        return None
+
+
+def _with_maker(listing: Listing, at: int) -> tuple[Place, ...]:
+    """Line `at` and, if it stores into an array, the line that made the array and so chose its dtype."""
+    line = listing[at]
+    makers = [
+        other.place
+        for other in listing[:at]
+        if "[" in line.head and "[" not in other.head and set(other.sets) & set(line.sets)
+    ]
+    return tuple(sorted({*makers[-1:], line.place}))
