@@ -17,7 +17,7 @@ from hingelab.checks.standins import Namespace
 from hingelab.checks.trials import trials_of
 from hingelab.checks.watch import Stopped
 
-WORK = 1_100_000  # in the machine's units
+WORK = 950_000  # in the machine's units
 SECONDS = 5.0  # only a very slow machine, or a very slow answer, gets this far
 UNREPEATABLE = "No line can be named: a copy of your function, made for the search, gave other results than yours."
 
