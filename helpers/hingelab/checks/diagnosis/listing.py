@@ -15,7 +15,7 @@ from hingelab.checks.standins import Namespace
 
 LinesOf = Callable[[str], Sequence[str]]  # a file's or a cell's lines, by the name that its code objects hold
 ROUTINE = re.compile(
-    r"\[\]|\{\}|[\w., ]+|\w+\.copy\(\)|np\.(zeros|empty)(_like)?\([^=]*(dtype=float)?\)"
+    r"\[\]|\{\}|[\w., ]+|\w+\.copy\(\)|np\.(zeros|empty)(_like)?\([^=]*(dtype=(float|int))?\)"
     r"|(np\.array|enumerate|zip|range|len|\w+\.append)\(([\w, ]*|len\(\w+\))\)|\(?(\w+\.shape(\[\d\])?(, )?)+\)?"
 )
 
@@ -159,8 +159,9 @@ def names_used(lines: Sequence[Line]) -> set[str]:
 
 
 def is_routine(line: Line) -> bool:
-    """Whether a line only starts a list or a table, walks over arguments, or hands a variable on."""
-    return bool(ROUTINE.fullmatch(line.value)) and not re.search(r"\[|\S=|if ", line.head)
+    """Whether a line only starts a list, a table or a count, walks over arguments, or hands a variable on."""
+    starts = not re.search(r"[a-zA-Z]", re.sub(r"None|np\.inf", "", line.value))
+    return bool(starts or ROUTINE.fullmatch(line.value)) and not re.search(r"\[|\S=|if ", line.head)
 
 
 def enclosing(listing: Listing, at: int) -> list[int]:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from hingelab.checks import runner, standins, values
 from hingelab.checks.diagnosis import isolation, listing, narrowing, repair, variables
-from hingelab.checks.diagnosis.edits import SHIFT, Edit
+from hingelab.checks.diagnosis.edits import SHIFT, SWAP, Edit
 from hingelab.checks.diagnosis.experiments import SPARE_STEPS, Experiments, Version
 from hingelab.checks.diagnosis.listing import Place
 from hingelab.checks.diagnosis.machine import Machine, OutOfWork
@@ -102,16 +102,16 @@ def _of_repair(lab: Experiments, original: Version, steps: repair.Path) -> Itera
 
 
 def _rival(lab: Experiments, original: Version, step: Step, edit: Edit) -> Place | None:
-    """A later line that may hold the fault: it uses a right value that the edit spoils, or it overflows."""
-    later = []
-    if edit.before is None and edit.at in lab.reached(original) - lab.reached(step.version):
-        suspects = narrowing.suspects(lab, original, lab.runs(original)[lab.failing(original)[0]].last)
-        later = [
-            one for one in original.listing if one.place in suspects and listing.names_used([one]) & set(edit.line.sets)
-        ]
-    elif SHIFT.rpartition("@e")[2] in edit.line.value and (at := narrowing.astray(lab, original)) is not None:
-        later = [original.listing[at]]
-    return next((line.place for line in later if line.place > step.places[-1]), None)
+    """A later line that may hold the fault: it overflows, or it uses the edited line, which looked sound."""
+    lines, later = original.listing, []
+    if SHIFT.rpartition("@e")[2] in edit.line.value and (at := narrowing.astray(lab, original)) is not None:
+        later = [at]
+    elif edit.before is None and len(step.places) == 1 and not step.cause:
+        walks = lines[edit.at].tail == ":" and listing.is_routine(lines[edit.at]) and edit.size > SWAP
+        if walks or edit.at in lab.reached(original):
+            users = [at for at, line in enumerate(lines) if listing.names_used([line]) & set(edit.line.sets)]
+            later = [at for at in users if at not in lab.reached(original)]
+    return next((lines[at].place for at in later if lines[at].place > step.places[-1]), None)
 
 
 def _revealed(lab: Experiments, original: Version, step: Step) -> str:

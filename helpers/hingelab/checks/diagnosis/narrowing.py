@@ -88,9 +88,10 @@ def _by_replacement(lab: Experiments, version: Version) -> Finding | None:
 def _by_elimination(lab: Experiments, version: Version) -> Finding:
     """The lines that lead to the result, less those that give milestones."""
     last = lab.runs(version)[lab.failing(version)[0]].last
-    places = suspects(lab, version, last)
+    # A missing step shows in no line's value, so the line that returns is never cleared.
+    places = tuple(sorted({*suspects(lab, version, last), version.listing[last].place}))
     lines = [version.listing[at] for at in sorted(_trusted(lab, version))]
-    sound = [line.place for line in lines if not listing.is_routine(line) and line.place < places[-1]]
+    sound = [line.place for line in lines if not listing.is_routine(line) and line.place < places[0]]
     if sound and sound[-1] not in places and sound[-1].function == lab.exercise.name:
         return Finding(f"Line {sound[-1].number} gives numbers that a right answer also has. Look at {{}}.", places)
     return Finding("The wrong result comes from {}.", places)
@@ -111,7 +112,16 @@ def _trusted(lab: Experiments, version: Version) -> set[int]:
 
 
 def suspects(lab: Experiments, version: Version, at: int) -> tuple[Place, ...]:
-    """Line `at` and those that feed it, except the trusted ones and those that compute nothing."""
-    found = listing.feeding(version.listing, at, _trusted(lab, version))
-    working = [other for other in found if not listing.is_routine(version.listing[other])]
-    return tuple(sorted({version.listing[other].place for other in working or found}))
+    """Line `at` and those that feed it, except the trusted ones and those that compute nothing.
+
+    If that leaves none, some line was trusted wrongly or a step is missing, and so none is trusted.
+    """
+    lines = version.listing
+
+    def working(trusted: set[int]) -> list[int]:
+        found = listing.feeding(lines, at, trusted)
+        # Which variable is handed on, and when, matters under an `if`.
+        chosen = [one for one in found if any(lines[outer].head == "if " for outer in listing.enclosing(lines, one))]
+        return [one for one in found if one in chosen or not listing.is_routine(lines[one])]
+
+    return tuple(sorted({lines[one].place for one in working(_trusted(lab, version)) or [*working(set()), at]}))

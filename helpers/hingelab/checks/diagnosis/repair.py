@@ -68,16 +68,17 @@ class Search:
     def _best(self, equals: list[Step]) -> Step:
         """Of steps with the same results, the one most likely to mend the fault and not to make up for it elsewhere.
 
-        That is the one after which most lines give milestones, and then the smallest. A tie keeps all the lines.
+        That is the one after which most lines give milestones, and then the smallest. Doubt keeps several lines.
         """
         smallest = {step.places: step for step in sorted(equals, key=lambda step: -step.size) if step.edit}
         if by_floats := next((step for step in equals if step.edit is None), None):
-            earlier = [step for step in smallest.values() if step.places[0] < by_floats.places[-1]]
-            if by_floats.places in smallest or not earlier:
-                return by_floats
-            return replace(self._best(earlier), cause=by_floats.cause)
+            makers = [step for place, step in smallest.items() if place[0] in by_floats.places[:-1]]
+            return replace(makers[0], cause=by_floats.cause) if makers else by_floats
         merit = {step: (len(self.lab.reached(step.version)), -step.size) for step in smallest.values()}
         best = [step for step in merit if merit[step] == max(merit.values())]
+        least = min(step.size for step in merit)
+        if best[0].size > least:  # the milestones and the size disagree
+            best.append(max((step for step in merit if step.size == least), key=lambda step: merit[step]))
         return replace(best[0], places=tuple(sorted(step.places[0] for step in best)))
 
     def _leads(self, version: Version, steps: list[Step]) -> dict[Step, float]:
