@@ -24,6 +24,7 @@ from hingelab.errors import UserError
 
 HIDDEN_DRAWS = 2  # runs of each case generator
 FRESH_CASES = 3
+FRESH_NUMBERS = 8  # with fewer inputs, a fresh case could by chance be one of a course's hidden ones
 ONLY_DATA = (
     f"use numbers, strings and arrays of up to {values.MAX_ELEMENTS:,} entries, alone or in tuples, lists and dicts, "
     "and give a function as input with `Code`."
@@ -137,8 +138,12 @@ def _draw(ex: spec.Exercise, rng: np.random.Generator, times: int) -> list[dict[
 
 def _fresh(ex: spec.Exercise, visible: list[Case], rng: np.random.Generator) -> list[Case]:
     """A few middle-sized cases that are not among the visible ones. They come from no course's seed."""
-    drawn = [case for case in _solve(ex, _draw(ex, rng, 1)) if case not in visible]
-    drawn.sort(key=lambda case: values.size(values.decode(list(case.inputs.values()))))
+
+    def size(case: Case) -> int:
+        return values.size(values.decode(list(case.inputs.values())))
+
+    drawn = [case for case in _solve(ex, _draw(ex, rng, 1)) if case not in visible and size(case) >= FRESH_NUMBERS]
+    drawn.sort(key=size)
     return drawn[max(0, len(drawn) - FRESH_CASES) // 2 :][:FRESH_CASES]
 
 
