@@ -16,7 +16,6 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("00_learning_from_data")
-hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`

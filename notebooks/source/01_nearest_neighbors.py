@@ -13,7 +13,6 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("01_nearest_neighbors")
-hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 
 # %% role="dataset"
 DATASET = "fashion-mnist-small"  # or "cifar10", after `hingelab data cifar10`

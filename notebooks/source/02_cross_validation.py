@@ -16,7 +16,6 @@ import numpy as np
 import hingelab
 
 lesson = hingelab.Lesson("02_cross_validation")
-hingelab.checks.demos.keep_apart()  # a "# Demo" cell never overwrites a name of yours
 knn_predict = hingelab.knn.vote  # lesson 01's function, which your answers may call
 
 # %% role="dataset"

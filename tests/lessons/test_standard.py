@@ -71,9 +71,7 @@ def test_demonstrations_leave_answers_alone(lesson):
 @each
 def test_demonstrations_have_their_own_variables(lesson):
     for cell in read(lesson).cells:
-        if cell.kind == "setup":
-            assert "hingelab.checks.demos.keep_apart()" in cell.text
-        elif cell.kind == "code" and not re.fullmatch(r'(lesson\.reveal\("\w+"\)\s*)+', cell.text):
+        if cell.kind == "code" and not re.fullmatch(r'(lesson\.reveal\("\w+"\)\s*)+', cell.text):
             assert demos.is_demo(cell.text), f"line {cell.line}: start the cell with the line `# Demo`"
 
 

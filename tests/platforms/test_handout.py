@@ -159,4 +159,4 @@ def test_import_linter_guards_just_what_a_handout_leaves_out():
     guarded = {providers[module][0].lower() for module in set(boundary["protected_modules"]) - folders}
     learners = tomllib.loads(runtime.project()["pyproject.toml"].decode())["project"]["dependencies"]
     left_out = {line for line in metadata.requires("hingelab") if "extra ==" not in line} - set(learners)
-    assert {re.split("[>;]", line)[0] for line in left_out} == guarded
+    assert {re.split("[<>;]", line)[0] for line in left_out} == guarded

@@ -13,7 +13,7 @@ from IPython.display import display
 from msgspec.structs import replace
 
 from hingelab import content
-from hingelab.checks import follow_up, judge, questions, records, render, runner
+from hingelab.checks import demos, follow_up, judge, questions, records, render, runner
 from hingelab.checks.diagnosis import unparsed
 from hingelab.checks.diagnosis.locate import locate
 from hingelab.checks.records import Exercise, Item, LessonData, Question, Verdict, Written
@@ -44,6 +44,7 @@ class Lesson:
         self._folder = Path.cwd()
         self._nbgrader_step = os.environ.get("NBGRADER_EXECUTION", "")
         self._hints_given: Counter[str] = Counter()
+        demos.keep_apart()
 
     def check(self, name: str, part: str = "") -> None:
         """Show whether an answer is not tried, not yet right, or right.
@@ -140,9 +141,11 @@ class Lesson:
             _note([f"{verdict.seen} {outcome}", *verdict.notes])
 
     def yours(self, name: str) -> Callable[..., Any]:
-        """Return your function if it passes its check, and a correct one until then.
+        """Return a function that runs your answer as it is at the time of each call.
 
-        If there is no correct one to lend, as in some courses, a cell that calls the result is skipped with a note.
+        In a cell it runs yours if that passes its check, and a correct one until then; a note says which. A widget runs
+        yours right or wrong, and shows the right value too. If there is no correct one to lend, as in some courses, a
+        cell that calls it is skipped with a note.
 
         Parameters
         ----------
@@ -152,7 +155,7 @@ class Lesson:
         Returns
         -------
         callable
-            A function with the exercise's parameters. Call `yours` again after you change your answer.
+            A function with the exercise's parameters.
         """
         return self._yours.function(self._find(name, Exercise))
 
