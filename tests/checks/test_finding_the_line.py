@@ -250,3 +250,11 @@ def test_causes_that_are_easily_mistaken(kernel, lesson, head, body, said):
     text = kernel.check(lesson, head.partition("(")[0], f"def {head}:\n    {body}")
     assert said in text and "clip" not in text
     assert quoted(text) == [body]
+
+
+def test_a_deleted_helper_is_not_explained_by_invented_mistakes(kernel):
+    terms = "def terms(s, y):\n    return margins(s, y)"
+    text = kernel.check(
+        SVM, "svm_loss", terms, "def svm_loss(s, y):\n    return np.mean([total(r) for r in terms(s, y)])"
+    )
+    assert "total" in text and "more than one change" not in text and "return margins(s, y)" not in text

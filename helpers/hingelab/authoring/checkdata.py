@@ -205,6 +205,9 @@ def _verify(source: Source, cell: Cell, data: LessonData) -> None:
             problem = "any result meets this goal; have it return a sentence that says what a wrong one lacks."
             raise _error_in(ex.judged_by, problem)
         raise UserError("any result of the right shape would pass; add a case, or lower the tolerance.")
+    zeros = trials_of(exercise, exercise.cases, guesses[0])
+    if not exercise.goal and all(trial.right_value for trial in zeros) and len(zeros) > 1:
+        raise UserError("a result of all zeros would pass; add a case with larger results, or lower the tolerance.")
 
 
 def _error_in(function: spec.Function, message: str) -> UserError:

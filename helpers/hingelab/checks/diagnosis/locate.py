@@ -71,6 +71,9 @@ def _investigate(lab: Experiments, original: Version, smallest: int, report: Rep
         lab.machine.most_work = WORK
         search = repair.Search(lab, original)
         steps = search.run()
+        # Several edits that get round an undefined name, such as a deleted helper's, say nothing of the code meant.
+        if len(steps) != 1 and "NameError" in first.error:
+            return
         with lab.machine.overtime():
             if steps:
                 report.findings = [*_of_repair(lab, original, steps), *changes]
@@ -117,7 +120,7 @@ def _rival(lab: Experiments, original: Version, step: Step, edit: Edit) -> Place
 def _revealed(lab: Experiments, original: Version, step: Step) -> str:
     """The message of a known mistake that shows only once `step` has repaired another fault."""
     mistake = None if lab.known_mistake(original) else lab.known_mistake(step.version)
-    return f"Once the other fault is repaired, this shows: {mistake.message}" if mistake else ""
+    return f"There is also a second mistake. {mistake.message}" if mistake else ""
 
 
 def _of_partial(lab: Experiments, original: Version, step: Step) -> Iterator[Finding]:

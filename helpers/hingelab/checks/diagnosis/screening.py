@@ -133,8 +133,7 @@ class Screen:
         lines = []
         for at in range(len(listing)):
             there = [run.get(at) or max([lab.arguments[self.probe], *run.values()], key=len) for run in runs]
-            if size < TERM or at not in self.reached:
-                lines.append(edits.of_line(listing, at, size, edits.Scope.of(there), at in self.reached))
+            lines.append(edits.of_line(listing, at, size, edits.Scope.of(there), at in self.reached))
         for edit in (edit for row in zip_longest(*lines) for edit in row if edit):
             if not (lab.machine.uses_solver and "np.inf" in edit.line.value):
                 yield edit
