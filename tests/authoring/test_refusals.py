@@ -36,6 +36,8 @@ REFUSED = {
     "input": (exercise("return 1", inputs='x={"f": np.exp}'), "an input holds", CHECK),
     "in place": (exercise("x += 1"), "returns nothing", CHECK),
     "empty": (exercise("return x[:0]"), "any result", CHECK),
+    "tiny": (exercise("return 1e-7 * x", "ex.example(x=[3.0])"), "all zeros", CHECK),
+    "line in a demo": ("# %%\n# Demo\nfine = 1\nprint(draw)", "NameError", "print(draw)"),
     "goal": (exercise("return x", GOAL + "return None"), "any result meets", "@ex.goal"),
     "goal of False": (exercise("return x", GOAL + "return False"), "any result meets", "@ex.goal"),
     "unreached": (

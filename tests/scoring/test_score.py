@@ -340,6 +340,7 @@ def test_chance_gives_the_same_result_every_time(scored, draw):
         ("def f(): return 1", "f: not yet.", 1),
         ("f = 1 + 1", "f: recorded. You answered 1.", None),
         ("f = 1 + 1", "f: recorded. You answered 3.", 0),
+        ("#" * 60 + "\nf = 1 + 1", "f: recorded. You answered 1.", None),
         ("f = 2", "f: recorded. You answered 1.", 0),
     ],
 )

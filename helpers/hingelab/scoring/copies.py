@@ -103,7 +103,7 @@ def _look_for(copy: Copy, item: Exercise | Question) -> None:
             cause = f"{name} is blank, but its cell holds `{loose[0][:40]}` on a line of its own."
             copy.guesses[name] = cause, cell.source
     for cell in blanks if isinstance(item, Exercise) else []:
-        if cell in own and re.search(r"NotImplementedError.*\breturn\b", cell.source, re.DOTALL):
+        if cell in own and "return " in cell.source.partition("NotImplementedError")[2]:
             copy.guesses[name] = "", cell.source  # no points, but the student should see why
     if blanks:
         return

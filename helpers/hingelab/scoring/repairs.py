@@ -21,7 +21,7 @@ LETTERS = r"""(?P<typed>["'“”„‘’`\[({]*(?P<letters>[A-Ha-h](?:\s*,\s*[
 
 _USUAL_IMPORTS = [Cell(0, "code", line) for line in ("import numpy as np", "import matplotlib.pyplot as plt")]
 _FENCE = re.compile(r"^```.*$", re.MULTILINE)
-_ANNOTATED = re.compile(r"^def .*(?:->|\w: *\w.*\))", re.MULTILINE)
+_ANNOTATED = re.compile(r"^def .{0,200}(?:->|\w: ?\w.{0,200}\))", re.MULTILINE)
 _INDENTED = re.compile(r"\n*[ \t]")
 
 

@@ -110,9 +110,8 @@ class Runs:
                 tasks += [(place, task) for task, wanted in ((hidden, hidden.calls), (probe, probe.probe)) if wanted]
         stopped = len(self.stopped)
         more = observe([(place[0], task) for place, task in tasks])
-        unfinished = more.unfinished or "A cell passed a limit on one run but not on another." * (
-            len(self.stopped) > stopped
-        )
+        unsteady = "A cell passed a limit on one run but not on another." if len(self.stopped) > stopped else ""
+        unfinished = more.unfinished or unsteady
         whole = {place: passed[place].seen for place, _ in tasks}
         for index, (place, task) in enumerate(tasks):
             whole[place] = _joined(whole[place], more.observations.get(index, Observation()), bool(task.probe))

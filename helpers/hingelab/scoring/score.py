@@ -1,6 +1,5 @@
 """Scores what a student handed in. It needs no course, no gradebook and no nbgrader."""
 
-import re
 from functools import reduce
 from pathlib import Path
 
@@ -13,31 +12,17 @@ from hingelab.checks.records import (
     Item,
     LessonData,
     Observation,
-    Outcome,
     Question,
     Record,
     Verdict,
     Written,
     graded_cells,
 )
-from hingelab.checks.trials import read_value
-from hingelab.scoring import submissions
+from hingelab.scoring import review, submissions
 from hingelab.scoring.copies import Copy
 from hingelab.scoring.runs import Finding, Runs
 from hingelab.scoring.sandbox.client import Sandbox
-from hingelab.scoring.sandbox.settings import Event
 from hingelab.scoring.submissions import Release
-
-# Errors that may well not have happened on the student's own machine.
-_OBSTACLES = {
-    r"PermissionError": "does what the sandbox forbids, such as opening an outside file or starting a process",
-    r"ModuleNotFoundError: No module named '([\w.]{1,60})'": r"needs the module \1, which is not installed here",
-    r"FileNotFoundError|File `.*` not found": "needs a file that the grader does not have",
-    r"It reads the widget": "reads a widget, whose state a notebook does not save",
-}
-_SAVED_AS_RIGHT = re.compile(r"[\w, ]+: right\.")
-_SAVED_AS_RECORDED = re.compile(r"\w+: recorded\. You (?:answered|chose) (.*)\.")
-_PLAIN_VALUE = re.compile(r"""(?:#.*\s*)*\w+ *= *(?:["'].*["']|[-\d.]+|None)\s*(?:#.*)?""")
 
 Findings = dict[str, Finding]  # by graded cell
 
@@ -97,7 +82,7 @@ def _score_copy(copy: Copy, key: LessonData, sandbox: Sandbox) -> Result:
         whole = runs.findings(copy.program.plan(stuck, skip=False), stuck)
         found |= {cell: finding for cell, finding in whole.items() if _merit(finding) > _merit(found[cell])}
     for item in key.automatic:
-        _enter(item, copy, found, _errors_behind(item.name, copy, failures), result)
+        _enter(item, copy, found, review.errors_behind(item.name, copy, failures), result)
     for written in (item for item in key.items if isinstance(item, Written) and item.name in copy.doubts):
         _doubt(result, written, copy.doubts[written.name])
     return result
@@ -145,7 +130,9 @@ def _merit(finding: Finding) -> int:
 
 def _may_lack_a_skipped_cell(item: Exercise | Question, copy: Copy, found: Findings) -> bool:
     finding = found[f"{item.name}_check"]
-    lacks = _obstacle(finding.errors) or (finding.undefined and _saved_as_right(item, f"{item.name}_check", copy))
+    lacks = review.obstacle(finding.errors) or (
+        finding.undefined and review.saved_as_right(item, f"{item.name}_check", copy)
+    )
     return bool(lacks) and item.name in copy.answers
 
 
@@ -156,7 +143,7 @@ def _enter(item: Exercise | Question, copy: Copy, found: Findings, errors_behind
     untried = _merit(first) == _UNTRIED or (name not in copy.answers and bool(first.seen.failure))
     doubt = copy.doubts.get(name, "")
     if not untried:
-        doubt = doubt or _why_unfair(item, first, errors_behind)
+        doubt = doubt or review.why_unfair(item, first, errors_behind)
         result.answers.setdefault(name, f"# No cell defines {name} by name.")
     elif name in copy.answers and first.verdict and not first.seen.outcomes:
         doubt = f"{name} is not defined when the notebook reaches its check, although a cell holds code for it."
@@ -174,54 +161,13 @@ def _enter(item: Exercise | Question, copy: Copy, found: Findings, errors_behind
             continue
         if cause := finding.unfinished or doubt:
             result.undecided.setdefault(cell, submissions.printable(cause))
-        elif _saved_as_right(item, cell, copy) and not (finding.verdict and _fails_hidden_cases(first)):
+        elif review.saved_as_right(item, cell, copy) and not (finding.verdict and _fails_hidden_cases(first)):
             cause = f"The saved notebook shows {name} as right, but it is not when the notebook is run from the top."
             result.undecided.setdefault(cell, cause)
 
 
 def _fails_hidden_cases(finding: Finding) -> bool:
     return finding.verdict is not None and finding.verdict.mistake == "fails on hidden cases"
-
-
-def _why_unfair(item: Exercise | Question, finding: Finding, errors_behind: str) -> str:
-    if obstacle := _obstacle(f"{finding.errors} {errors_behind}"):
-        return f"{item.name} {obstacle}."
-    if isinstance(item, Question) and finding.verdict and (finding.seen.failure or _may_mean_more(item, finding)):
-        return f"The answer to {item.name} cannot be read. {finding.verdict.seen}"
-    return ""
-
-
-def _errors_behind(name: str, copy: Copy, failures: dict[int, Event]) -> str:
-    """The errors of the other cells that work on an answer's helpers and data."""
-    if not failures or (last := copy.program.answer_cell(name)) is None:
-        return ""
-    behind = (copy.program.cells[at].number for at in copy.program.cells_behind(name, last) if at != last)
-    return " ".join(failures[number].error for number in behind if number in failures)
-
-
-def _obstacle(errors: str) -> str:
-    matches = ((re.search(error, errors), told) for error, told in _OBSTACLES.items())
-    return next((match.expand(told) for match, told in matches if match), "")
-
-
-def _saved_as_right(item: Exercise | Question, grade_id: str, copy: Copy) -> bool:
-    """Whether the check's saved output says so. In a course, a question's says only what the answer was."""
-    at = copy.program.check_cell(item.name, grade_id)
-    shown = "" if at is None else copy.program.cells[at].shown
-    recorded = _SAVED_AS_RECORDED.match(shown)
-    if recorded and not _PLAIN_VALUE.fullmatch(copy.answers.get(item.name, "")):  # which the student typed since
-        return judge.verdicts(item, Observation([Outcome(recorded[1])]))[0].state == "right"
-    return bool(_SAVED_AS_RIGHT.match(shown))
-
-
-def _may_mean_more(question: Question, finding: Finding) -> bool:
-    """A person may make sense of `"the second one"` or `2,6`, but not of `"?"`, NaN or two letters in place of one."""
-    if not finding.verdict or finding.verdict.mistake != UNREADABLE:
-        return False
-    answer = read_value(finding.seen.outcomes[0])
-    if question.kind == "number":
-        return isinstance(answer, str | tuple | list) and bool(re.search(r"\d|\w\w", str(answer)))
-    return bool(re.search(r"\d|\w\w", re.sub(r"(?i)\b(and|or|[a-h]+)\b", "", str(answer))))
 
 
 def _doubt(result: Result, item: Item, cause: str) -> None:

@@ -19,7 +19,7 @@ MAX_CELLS = 500  # in a longer notebook, running everything is quicker than work
 _ANY_VARIABLE = {"globals", "locals", "vars", "dir", "eval", "exec", "get_ipython", "_", "__", "___", "Out"}
 _ANY_VARIABLE_BY_MODULE = re.compile(r"import __main__|from __main__|sys\.modules|%run +-i")
 # What a handed-out cell can leave behind other than in the variables that it names.
-_OTHER_TRACES = re.compile(r"random\.(?!default_rng)|import \*|^\s*%|\.Lesson\(", re.MULTILINE)
+_OTHER_TRACES = re.compile(r"random\.(?!default_rng)|import \*|^[ \t]*%|\.Lesson\(", re.MULTILINE)
 _FROM_THE_LESSON = re.compile(r"\w[\w, ]*= (?:lesson\.yours|hingelab\.Lesson)\(")
 
 
