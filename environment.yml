@@ -24,7 +24,6 @@ dependencies:
   - mistune>=3.0
   - msgspec>=0.19
   - nbformat>=5.10.4
-  - nbgrader>=0.9.6,<0.10  # instructor
   - numpy>=2.0
   - pillow>=11.0
   - pooch>=1.8.2
@@ -38,5 +37,6 @@ dependencies:
   - traitlets>=5.14.3
   - pip:
       - landlock>=1.0.0.dev5; sys_platform == "linux"
+      - nbgrader>=0.9.6,<0.10  # instructor
       - pyseccomp>=0.1.2; sys_platform == "linux"
       - -e .

@@ -216,6 +216,13 @@ def test_a_written_answer_is_found_and_waits_for_a_person(graded, student):
     assert (lesson_grade.state, lesson_grade.unmarked) == ("graded", ["why_rows"])
 
 
+def test_scratch_below_a_blank_written_answer_is_not_taken_for_it(room):
+    for student, source in enumerate(["np.sum?", "%whos", "print(row_sums(np.eye(2)))"]):
+        room.submit(str(student), room.solved().add(source, "score-title"))
+    room.grade()
+    assert [grade.final for grade in room.lesson_grades().values()] == [10, 10, 10]
+
+
 def test_a_wrong_answer_to_other_numbers_needs_review(room):
     source = room.root / "lessons" / "tiny.py"
     source.write_text(source.read_text("utf-8").replace("$(N, D)$?", "$(N, D) = (4, 3)$?"), "utf-8")

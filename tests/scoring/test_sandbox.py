@@ -120,6 +120,12 @@ def test_libraries_work_inside():
         assert run(sandbox, code) == 0.5
 
 
+def test_each_load_of_the_images_is_a_fresh_one(confined):
+    spoil = "import hingelab\nresult = []\nfor _ in range(2):\n    X = hingelab.datasets.load().X_train\n"
+    spoil += "    result.append(int(X.max()))\n    X[:] = 0"
+    assert [run(confined, spoil) for _ in range(2)] == [[255, 255]] * 2
+
+
 def test_numpys_threads_can_be_counted_inside(confined):
     assert run(confined, "from hingelab import parallel\nresult = parallel.cores()") == 1
 

@@ -17,6 +17,7 @@ MAX_CODE_CHARACTERS = 300_000
 MAX_WRITTEN_CHARACTERS = 50_000
 
 _LOOSE_ANSWER = re.compile(rf"^(?:-?\.?\d[\d.,/]*|{LETTERS}) *$", re.MULTILINE)
+_FOR_IPYTHON = re.compile(r"[%!]|[\w.]+\?")  # a magic, a shell command or a call for help
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 _LESSON = re.compile(r"""\bLesson\(\s*["'](\w{1,100})["']""")
 
@@ -127,7 +128,8 @@ def _has_other_numbers(question: Question, cells: Sequence[Cell]) -> bool:
 def _is_prose(cell: Cell) -> bool:
     """A new cell is a code cell unless its kind is changed, so people answer in comments, strings or plain words."""
     code = (s for s in split(cell.source) if not s.broken)
-    return cell.kind != "code" or not any(s.binds or ("(" in s.source and s.reads - {"print"}) for s in code)
+    computes = any(s.binds or ("(" in s.source and s.reads - {"print"}) for s in code)
+    return cell.kind != "code" or not (computes or _FOR_IPYTHON.match(cell.source))
 
 
 def _recover_written(copy: Copy, name: str, cells: list[Cell], release: Sequence[Cell]) -> None:

@@ -81,6 +81,8 @@ def _get(value: Any, *keys: str) -> Any:
 
 
 def _text(value: Any) -> str:
-    lines = value if isinstance(value, list) else [value]
+    if not value:
+        return ""
+    text = "".join([line for line in (value if isinstance(value, list) else [value]) if isinstance(line, str)])
     # JSON can spell half of a surrogate pair, which could never be written out again.
-    return "".join(line for line in lines if isinstance(line, str)).encode(errors="replace").decode()
+    return text if text.isascii() else text.encode(errors="replace").decode()

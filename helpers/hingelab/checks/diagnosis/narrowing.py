@@ -47,7 +47,8 @@ def _by_accident(lab: Experiments, version: Version) -> Finding | None:
     if at is None:
         return None
     what = "It stops" if run.error else "NaN or an infinity first appears"
-    places = tuple(sorted({lines[at].place, *suspects(lab, version, at)}))
+    others = () if "NameError" in run.error else suspects(lab, version, at)  # no earlier result can cause that
+    places = tuple(sorted({lines[at].place, *others}))
     if len(places) == 1:
         return Finding(f"{what} in {{}}.", places)
     return Finding(f"{what} in line {lines[at].place.number}, which uses the results of others. Look at {{}}.", places)

@@ -3,7 +3,6 @@
 It differs from a kernel in three ways: nothing is shown, chance is seeded, and shell commands do nothing.
 """
 
-import copy
 import functools
 import itertools
 import linecache
@@ -121,8 +120,9 @@ def warm_up(folder: Path) -> None:
         ax.legend()
     pyplot = import_module("matplotlib.pyplot")
     pyplot.close(pyplot.figure())
-    embedded, read = datasets.load(), datasets.dataset.read
-    datasets.dataset.read = lambda file, name: copy.deepcopy(embedded) if name == embedded.name else read(file, name)
+    # Each child gets these arrays once. It may change them, so a second load reads the file.
+    loaded, read = {datasets.EMBEDDED: datasets.load()}, datasets.dataset.read
+    datasets.dataset.read = lambda file, name: loaded.pop(name, None) or read(file, name)
 
 
 def seed_everything() -> None:
