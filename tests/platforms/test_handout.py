@@ -93,6 +93,7 @@ def test_a_search_finds_no_secret(course):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_a_student_starts_it_in_a_fresh_environment(course, tmp_path, monkeypatch):
     files = handout.files("course", {LESSON: course / "release" / LESSON})
     handout.write(files, tmp_path / "week é 1.zip", tmp_path / "kept")

@@ -10,6 +10,7 @@ import functools
 import math
 import re
 import time
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -85,6 +86,10 @@ class Machine:
                 value = eval(self._compile(listing[at].value, "eval"), visible)
             except Blocked:
                 value = None
+            except Exception as error:
+                if not any(frame.f_globals is scope for frame, _ in traceback.walk_tb(error.__traceback__)):
+                    run.last = at  # a helper that this line called has returned since
+                raise
             entries = _entries(value)
             run.last, run.largest = at, max(run.largest, entries)
             cost = self._cost(listing[at].value)
