@@ -13,6 +13,7 @@ from benchmarks.timing import table
 from tests.browser.lab import Notebook, lab_and_browser
 
 MOVES = 120
+SLIP = 4  # pixels; a widget takes a shorter first movement of a point for a click
 SETUP = """
 import hingelab, ipywidgets, numpy as np, matplotlib.pyplot as plt
 from hingelab import linear, losses, toy
@@ -86,7 +87,7 @@ def time_ours(nb: Notebook, handle: str, number: str) -> tuple[np.ndarray, np.nd
     widget = nb.widget()
     x, y = widget.centre(handle)
     # A handle's own number is its x. Either way the number falls as the drag goes on.
-    points = [(x - pixel, y) if handle == number else (x, y + pixel) for pixel in range(1, MOVES + 1)]
+    points = [(x - pixel, y) if handle == number else (x, y + pixel) for pixel in range(SLIP, SLIP + MOVES)]
 
     def grab() -> None:
         nb.page.mouse.move(x, y)
